@@ -1,0 +1,1 @@
+"""The runtime, and the shipped weights with their cards."""

@@ -1,0 +1,1 @@
+"""Privacy policies: sentences, the codebook, coding and versions."""
