@@ -1,0 +1,67 @@
+"""Where the header of a delimited file is, and what separates its columns."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from harken.sources.columns import Wanted
+
+LINES_TO_SEARCH = 100
+_DELIMITERS = ",;\t|"
+_ONE_COLUMN = "\x1f"  # a separator that no text contains, so commas in a lone column need no quotes
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t|]*\s*', re.IGNORECASE)
+_ROWS_TO_COMPARE = 10
+
+
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str
+    header: list[str]
+    header_end: int  # the number of the header's last line
+    fits_rows: bool  # most of the rows below have as many fields
+    follows_row: bool  # the line above is just as full, so this may be data
+
+    @property
+    def width(self) -> int:
+        return _filled(self.header)
+
+
+def find_layout(head: list[str], wanted: Wanted) -> Layout | None:
+    """The line of `head` that names the most wanted columns; failing that, the one that most looks like a header."""
+    delimiters = _DELIMITERS
+    if stated := _SEP_LINE.fullmatch(head[0]):
+        delimiters, head = stated[1], ["\n", *head[1:]]
+    layouts = [layout for delimiter in delimiters for layout in _layouts(head, delimiter)]
+    tables = [layout for layout in layouts if len(layout.header) > 1]
+    # A lone word above a table is its title, even if the word is "Reviews".
+    if not any(layout.fits_rows and layout.width > 1 and _names(layout, wanted) for layout in tables):
+        tables += [layout for layout in _layouts(head, _ONE_COLUMN) if not set(layout.header[0]) & set(delimiters)]
+    if headers := [layout for layout in tables if _is_header(layout, wanted)]:
+        return max(headers, key=lambda layout: (_names(layout, wanted), layout.fits_rows, -layout.header_end))
+    first_lines = [layout for layout in tables if not layout.follows_row]
+    return max(first_lines, key=lambda layout: (layout.fits_rows, layout.width, -layout.header_end), default=None)
+
+
+def _names(layout: Layout, wanted: Wanted) -> int:
+    return len(wanted.find(layout.header))
+
+
+def _is_header(layout: Layout, wanted: Wanted) -> bool:
+    found = wanted.find(layout.header)
+    return wanted.has_required(found) and (len(found) > 1 or not layout.follows_row)
+
+
+def _layouts(head: list[str], delimiter: str) -> Iterator[Layout]:
+    reader = csv.reader(head, delimiter=delimiter, skipinitialspace=True)
+    rows = [(reader.line_num, cells) for cells in reader if _filled(cells)]
+    for at, (end, cells) in enumerate(rows):
+        below = [len(row) == len(cells) for _, row in islice(rows, at + 1, at + 1 + _ROWS_TO_COMPARE)]
+        follows_row = at > 0 and len(rows[at - 1][1]) == len(cells) and _filled(rows[at - 1][1]) >= _filled(cells)
+        header = [cell.strip() for cell in cells]
+        yield Layout(delimiter, header, end, 2 * sum(below) > len(below), follows_row)
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())

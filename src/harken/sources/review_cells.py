@@ -1,0 +1,69 @@
+"""A review's text, id and rating, from the cells that exports hold them in."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_NOTHING = pa.array(["", "-", "n/a", "#n/a", "na", "<na>", "nan", "nat", "null", "none", "\\n"])
+_RATING = re.compile(r"([1-5])(?:[.,]0+)?(?:\s*(?:/|of|out of)\s*5(?:[.,]0+)?)?[\s-]*(?:stars?|[★⭐*]\ufe0f?)?", re.I)
+_STARS = re.compile(r"((?:[★⭐*]\ufe0f?){1,5})☆*")
+# Play Console has no id column, only links. Old ones may hold the package under `id`, so `reviewid` is tried first.
+_IDS_IN_LINKS = (r"(?i)[?&#]reviewid=(?P<id>[^&#]+)", r"#ReviewPlace:id=(?P<id>[^&#]+)")
+
+
+def trimmed(cells: pa.Array) -> pa.Array:
+    """Without the space around them, and null where nothing else is left."""
+    cells = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    return _null_where(pc.equal(cells, ""), cells)
+
+
+def stated(cells: pa.Array) -> pa.Array:
+    """As `trimmed`, and null for the words that stand in for a missing value. Not for text, where N/A is a review."""
+    cells = trimmed(cells)
+    return _null_where(pc.is_in(pc.ascii_lower(cells), _NOTHING), cells)
+
+
+def full_texts(titles: pa.Array, texts: pa.Array) -> pa.Array:
+    titles, texts = trimmed(titles), trimmed(texts)
+    if titles.null_count == len(titles):
+        return texts
+    return pa.array(map(_joined, titles.to_pylist(), texts.to_pylist()), pa.string())
+
+
+def review_ids(cells: pa.Array) -> pa.Array:
+    """Ids in one spelling. One that a spreadsheet rounded to 9E+10 is dropped, or it would merge different reviews."""
+    ids = pc.replace_substring_regex(stated(cells), r"^(\d+)\.0+$", r"\1")
+    return _null_where(pc.match_substring_regex(ids, r"^\d([.,]\d+)?[eE]\+\d+$"), ids)
+
+
+def ids_in_links(urls: pa.Array) -> pa.Array:
+    return pc.coalesce(*(pc.struct_field(pc.extract_regex(urls, pattern), "id") for pattern in _IDS_IN_LINKS))
+
+
+def ratings(cells: pa.Array) -> pa.Array:
+    """Whole stars from 1 to 5, and null for anything else."""
+    distinct = cells.cast(pa.string()).dictionary_encode()
+    return pa.array(map(_rating, distinct.dictionary.to_pylist()), pa.int8()).take(distinct.indices)
+
+
+def _rating(text: str) -> int | None:
+    if match := _RATING.fullmatch(text.strip()):
+        return int(match[1])
+    if match := _STARS.fullmatch(text.strip()):
+        return len(match[1].replace("\ufe0f", ""))
+    return None
+
+
+def _joined(title: str | None, text: str | None) -> str | None:
+    if title is None or text is None:
+        return text or title
+    # Some stores make a title by cutting the text short, in the middle of a word if need be.
+    start = title.removesuffix("...").removesuffix("…")
+    if start and text.startswith(start) and (start != title or not text[len(start) : len(start) + 1].isalnum()):
+        return text
+    return f"{title}\n{text}"
+
+
+def _null_where(mask: pa.Array, cells: pa.Array) -> pa.Array:
+    return pc.if_else(mask, None, cells) if mask.true_count else cells

@@ -1,0 +1,130 @@
+"""Reviews from a file or a data frame, in one schema, with every row accounted for."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from harken.sources.columns import shortened
+from harken.sources.dates import TIMESTAMP, DateOrder
+from harken.sources.review_cells import full_texts, ids_in_links, ratings, review_ids, stated, trimmed
+from harken.sources.review_files import find_review_files
+from harken.sources.tables import Field, Frame, Table
+
+__all__ = ["REVIEW_FIELDS", "REVIEW_SCHEMA", "ReadOptions", "ReviewReader", "Tally", "find_review_files"]
+
+REVIEW_SCHEMA = pa.schema(
+    {
+        "row": pa.int64(),  # from 0; empty and malformed rows count, blank lines do not
+        "review_id": pa.string(),
+        "app": pa.string(),
+        "category": pa.string(),
+        "country": pa.string(),
+        "date": TIMESTAMP,
+        "rating": pa.int8(),
+        "version": pa.string(),
+        "url": pa.string(),
+        "text": pa.string(),
+    }
+)
+
+# Best first. Only whole names match, which keeps out developers' replies and all that describes a reviewer.
+_USUAL_NAMES = {
+    "text": "text review_text review_body review_content content body review review_description reviews "
+    "comment comments feedback message",
+    "title": "review_title title headline subject",
+    "id": "review_id id recommendation_id",
+    "app": "app app_name application application_name package_name package app_id bundle_id product_name product",
+    "category": "category app_category genre",
+    "country": "country country_code territory storefront",
+    "date": "review_last_update_date_and_time date review_date at updated updated_at last_modified created_date "
+    "created_at created review_submit_date_and_time timestamp review_timestamp datetime time_submitted submitted_at "
+    "published_at posted_at posted_date date_posted review_time time",
+    "rating": "rating star_rating stars review_rating score review_score star",
+    "version": "version app_version_name review_created_version app_version author_app_version",
+    "url": "review_url review_link url link permalink",
+}
+REVIEW_FIELDS = tuple(
+    Field(name, usual.split(), name == "text", "--text-column NAME" if name == "text" else f"--column {name}=NAME")
+    for name, usual in _USUAL_NAMES.items()
+)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    columns: Mapping[str, str] = field(default_factory=dict)  # field -> column name
+    app: str | None = None  # for rows that name no app
+    date_order: DateOrder | None = None
+
+
+@dataclass
+class Tally:
+    """`rows` is those yielded, plus `empty`, plus `malformed`. `notes` are sentences for the user."""
+
+    rows: int = 0
+    empty: int = 0
+    malformed: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+class ReviewReader:
+    """Opening raises `HarkenError` for a source that cannot be used. `tally` is set when `batches` has run out."""
+
+    def __init__(self, source: Path | Frame, options: ReadOptions | None = None) -> None:
+        self._options = options or ReadOptions()
+        self._table = Table(source, REVIEW_FIELDS, self._options.columns, self._options.date_order)
+        self.columns = self._table.columns
+        self.tally = Tally()
+
+    def batches(self) -> Iterator[pa.RecordBatch]:
+        """The rows that have text, in `REVIEW_SCHEMA`."""
+        read = empty = 0
+        blanks = _Blanks(self._table.unit)
+        for batch in self._table.batches():
+            text = full_texts(batch["title"], batch["text"])
+            read += len(text)
+            empty += text.null_count
+            if text.null_count:
+                batch, text = batch.filter(text.is_valid()), text.drop_null()
+            if len(text):
+                yield self._reviews(batch, text, blanks)
+        problems = self._table.problems
+        self.tally = Tally(read + problems.malformed, empty, problems.malformed, problems.notes + blanks.notes())
+
+    def _reviews(self, batch: pa.RecordBatch, text: pa.Array, blanks: "_Blanks") -> pa.RecordBatch:
+        parsed = {"id": review_ids(batch["id"]), "date": self._table.dates(batch), "rating": ratings(batch["rating"])}
+        for name, values in parsed.items():
+            blanks.count(name, batch, values)
+        cells = {name: trimmed(batch[name]) for name in ("app", "category", "country", "version", "url")}
+        if app := (self._options.app or "").strip():
+            cells["app"] = cells["app"].fill_null(app)
+        cells["review_id"] = pc.coalesce(parsed.pop("id"), ids_in_links(cells["url"]))
+        return pa.record_batch({"row": batch["row"], "text": text, **cells, **parsed}, schema=REVIEW_SCHEMA)
+
+
+class _Blanks:
+    """Values that were there but could not be read: how many of each field, and the first."""
+
+    def __init__(self, unit: str) -> None:
+        self._unit = unit
+        self._counts: dict[str, int] = {}
+        self._first: dict[str, str] = {}
+
+    def count(self, name: str, batch: pa.RecordBatch, parsed: pa.Array) -> None:
+        if parsed.null_count == batch[name].null_count:
+            return
+        lost = pc.indices_nonzero(pc.and_(parsed.is_null(), stated(batch[name]).is_valid()))
+        if len(lost):
+            at = lost[0].as_py()
+            self._counts[name] = self._counts.get(name, 0) + len(lost)
+            self._first.setdefault(name, f'"{shortened(batch[name][at].as_py())}" on {self._unit} {batch["line"][at]}')
+
+    def notes(self) -> list[str]:
+        return [
+            f"1 {name} could not be read and was left blank: {self._first[name]}."
+            if count == 1
+            else f"{count:,} {name}s could not be read and were left blank; the first is {self._first[name]}."
+            for name, count in self._counts.items()
+        ]
