@@ -1,0 +1,29 @@
+"""A policy's sentences, each with the heading and lead-in that give it its meaning."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from harken.sources.documents import Block, blocks_of_text
+from harken.sources.documents.bounds import sentence_texts
+
+
+class Sentence(NamedTuple):
+    """`text` is verbatim, apart from white space and markup."""
+
+    text: str
+    heading: str = ""
+    lead_in: str = ""
+
+
+def split_sentences(blocks: Iterable[Block]) -> list[Sentence]:
+    return [
+        Sentence(text, block.heading, block.lead_in)
+        for block in blocks
+        for text in sentence_texts(block.text)
+        if any(map(str.isalnum, text))
+    ]
+
+
+def sentences_of_text(text: str) -> list[Sentence]:
+    """The sentences of a policy given as plain text, Markdown or HTML."""
+    return split_sentences(blocks_of_text(text))

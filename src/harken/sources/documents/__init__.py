@@ -1,0 +1,29 @@
+"""Documents as blocks of text that know their heading and lead-in. One module a format."""
+
+import re
+
+from harken.sources.documents.html import read_html
+from harken.sources.documents.markdown import read_markdown
+from harken.sources.documents.outline import Block
+from harken.sources.documents.plain import read_plain
+
+__all__ = ["Block", "blocks_of_text"]
+
+_HTML = re.compile(r"</(?:p|div|li|td|h[1-6]|body|html)>", re.IGNORECASE)
+_MARKDOWN_STRUCTURE = re.compile(r"^(?:#{1,6} +[^\W\d_]|#{2,6} |={3,} *$|\| ?:?-{3,}:? ?\|)", re.MULTILINE)
+_MARKDOWN_INLINE = re.compile(r"\]\((?:https?:|mailto:|[/#])|(?<![*\w])\*\*\w[^*\n]{0,200}(?<=\S)\*\*(?!\*)")
+
+
+def blocks_of_text(text: str) -> list[Block]:
+    """Read text that has no file name to say whether it is plain, Markdown or HTML, such as a table's cell."""
+    if text.lstrip().startswith("<") and _HTML.search(text):
+        return read_html(text)
+    return read_markdown(text) if _is_markdown(text) else read_plain(text)
+
+
+def _is_markdown(text: str) -> bool:
+    # Markdown joins neighbouring lines, which would ruin plain text with a paragraph a line and a stray "**".
+    signs = len(_MARKDOWN_STRUCTURE.findall(text)) + len(_MARKDOWN_INLINE.findall(text))
+    lines = [line.strip() for line in text.splitlines()]
+    spaced = lines.count("") >= len(lines) / 10
+    return signs >= max(1, len(lines) / (100 if spaced else 10))
