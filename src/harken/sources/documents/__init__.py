@@ -2,16 +2,39 @@
 
 import re
 
+from harken.errors import HarkenError
+from harken.sources.documents.docx import read_docx
 from harken.sources.documents.html import read_html
 from harken.sources.documents.markdown import read_markdown
 from harken.sources.documents.outline import Block
+from harken.sources.documents.pdf import read_pdf
 from harken.sources.documents.plain import read_plain
+from harken.sources.text import decode
 
-__all__ = ["Block", "blocks_of_text"]
+__all__ = ["DOCUMENT_SUFFIXES", "UNSUPPORTED_SUFFIXES", "Block", "blocks_of_file", "blocks_of_text"]
+
+DOCUMENT_SUFFIXES = (".txt", ".md", ".markdown", ".html", ".htm", ".xhtml", ".pdf", ".docx")
+# These may well be policies, so they are reported rather than passed over.
+UNSUPPORTED_SUFFIXES = (".doc", ".rtf", ".odt", ".pages", ".mht", ".mhtml", ".webarchive")
 
 _HTML = re.compile(r"</(?:p|div|li|td|h[1-6]|body|html)>", re.IGNORECASE)
 _MARKDOWN_STRUCTURE = re.compile(r"^(?:#{1,6} +[^\W\d_]|#{2,6} |={3,} *$|\| ?:?-{3,}:? ?\|)", re.MULTILINE)
 _MARKDOWN_INLINE = re.compile(r"\]\((?:https?:|mailto:|[/#])|(?<![*\w])\*\*\w[^*\n]{0,200}(?<=\S)\*\*(?!\*)")
+
+
+def blocks_of_file(data: bytes, suffix: str) -> list[Block]:
+    """Read a file's bytes, or raise `HarkenError`. Content outranks the suffix: many a ".pdf" is an error page."""
+    suffix = suffix.lower()
+    if suffix in UNSUPPORTED_SUFFIXES:
+        raise HarkenError(f"Harken does not read {suffix} files. Save it as DOCX, PDF, HTML or text.")
+    if data[:1024].lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and not data.lstrip().startswith(b"<")):
+        return read_pdf(data)
+    if suffix == ".docx":
+        return read_docx(data)
+    text = decode(data, "The file")
+    if suffix in (".html", ".htm", ".xhtml") and "<" in text:
+        return read_html(text)
+    return read_markdown(text) if suffix in (".md", ".markdown") else blocks_of_text(text)
 
 
 def blocks_of_text(text: str) -> list[Block]:

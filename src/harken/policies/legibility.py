@@ -1,0 +1,86 @@
+"""Tell a policy from what a crawler often saves instead. In doubt, the page is a policy."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from harken.models.language import READABLE, languages
+from harken.policies.sentences import Sentence
+
+_SHORT_PAGE_WORDS = 200
+_LANGUAGE_SAMPLE = 15
+_LEAST_ENGLISH = 0.25
+
+_PRACTICE = re.compile(
+    r"""\b(?:privacy|personal(?:ly)?|confidential\w*|cookies?|collect\w*|disclos\w+|track(?:s|ed|ers?|ing)?|gdpr|ccpa
+        |third[- ]part\w+|opt[- ]out|analytics|telemetry|encrypt\w*|data|ip\ address\w*|e-?mail\ address\w*
+        |(?:your|user|customer|any|no|this|such|the)\ (?:information|info|details|location|contacts)
+        |(?:not|never|n[’']t)\ (?:\w+\ )?(?:sell|sold|share|stor|log|keep|record|leave)\w*)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CONSENT_PROMPT = re.compile(
+    r"\b(?:accept|reject all|allow all|got it|i agree|by (?:continuing|clicking)|(?:cookie|manage) (?:settings|preferences))",
+    re.IGNORECASE,
+)
+_BANNER_TALK = re.compile(r"cookie|value your privacy|(?:read|see|view|in) our privacy", re.IGNORECASE)
+_OBSTACLES = {
+    "A bot check was saved instead of the policy. Save the page from a browser.": (
+        r"(?:are|you[’']re) (?:a |not a )?(?:human|robot)|are you a (?:human|robot)|checking (?:your browser|if the site)"
+        r"|just a moment|unusual traffic|(?:complete|solve) the (?:captcha|security check)|ray id|been blocked"
+    ),
+    "The page is an empty shell that needs JavaScript. Save it from a browser once it has loaded.": (
+        r"(?:enable|turn on|requires?) javascript|javascript (?:is|must be) (?:required|disabled|enabled)|^loading\W*$"
+    ),
+    "An error page was saved instead of the policy. Check its address.": (
+        r"\b(?:40[134]|50[0234])\b(?![-) ]+\d)|(?:page|file|url)\b.{0,40}(?:not (?:be )?found|(?:not|n[’']t) exist)"
+        r"|^not found|access denied|^forbidden|service unavailable|server error|bad gateway|domain .{0,30}for sale"
+    ),
+}
+
+
+def why_unreadable(sentences: Sequence[Sentence]) -> str | None:
+    """Why these sentences cannot be coded as a policy, or None if they can."""
+    if not sentences:
+        return "The document holds no text. If it is a page that needs JavaScript, save it from a browser."
+    if language := _foreign_language(sentences):
+        return f'The text is in another language ("{language}"). Harken reads policies in English.'
+    is_short = sum(sentence.text.count(" ") + 1 for sentence in sentences) < _SHORT_PAGE_WORDS
+    practices = [sentence.text for sentence in sentences if _states_practice(sentence)]
+    if (is_short or not practices) and (obstacle := _obstacle(sentences, practices)):
+        return obstacle
+    if _is_only_banner(sentences, practices):
+        return "The page holds only a cookie banner. Save it from a browser once the banner is closed."
+    return None if practices else "The text says nothing about privacy or personal data, so it is not a policy."
+
+
+def _foreign_language(sentences: Sequence[Sentence]) -> str | None:
+    texts = [sentence.text for sentence in sentences]
+    prose = [text for text in texts if len(text) >= 40] or [" ".join(texts)]
+    sample = prose[:: -(-len(prose) // _LANGUAGE_SAMPLE)]
+    counts = Counter(languages(sample))
+    if sum(counts[code] for code in READABLE) >= _LEAST_ENGLISH * len(sample):
+        return None
+    return next(code for code, _ in counts.most_common() if code not in READABLE)
+
+
+def _states_practice(sentence: Sentence) -> bool:
+    """A footer's "Privacy Policy" link has the words, but states nothing."""
+    is_statement = sentence.text.count(" ") >= 6 or sentence.text.endswith((".", ":", "!")) or bool(sentence.lead_in)
+    is_statement = is_statement or sentence.text.lower().startswith(("we ", "no "))
+    return is_statement and _PRACTICE.search(sentence.text) is not None
+
+
+def _obstacle(sentences: Sequence[Sentence], practices: Sequence[str]) -> str | None:
+    text = "\n".join(dict.fromkeys(part for sentence in sentences for part in (sentence.heading, sentence.text)))
+    for reason, signs in _OBSTACLES.items():
+        sign = re.compile(signs, re.IGNORECASE | re.MULTILINE)
+        others = [practice for practice in practices if not sign.search(practice) and not _BANNER_TALK.search(practice)]
+        if len(others) < 2 and sign.search(text):
+            return reason
+    return None
+
+
+def _is_only_banner(sentences: Sequence[Sentence], practices: Sequence[str]) -> bool:
+    if not 0 < len(practices) <= 4 or not all(map(_BANNER_TALK.search, practices)):
+        return False
+    return any(_CONSENT_PROMPT.search(f"{sentence.heading} {sentence.text}") for sentence in sentences)

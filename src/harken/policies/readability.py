@@ -1,0 +1,41 @@
+"""How long a policy is, and how hard to read."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from harken.policies.sentences import Sentence
+
+_VOWELS = re.compile(r"[aeiouy]+")
+_SILENT_ENDING = re.compile(r"(?:[^aeiouyl]e|[aeiouy]le|[^aeiouytd]ed|[^aeiouyscxzgh]es)$")
+_SOUNDED_ENDING = re.compile(r"[^aeiouylr][lr]e[sd]$")
+_SPLIT_VOWELS = re.compile(r"[^ct]ia|[^cgnstx]io|[^gq]ua|[aeiouy]ing$")
+_STOPS = (".", "?", "!")
+
+
+def word_count(sentences: Sequence[Sentence]) -> int:
+    return sum(len(_words(sentence.text)) for sentence in sentences)
+
+
+def reading_grade(sentences: Sequence[Sentence]) -> float | None:
+    """The Flesch-Kincaid grade of the whole sentences, or None if there are none.
+
+    List fragments and menu entries are left out: counted as sentences, they would make a policy look easy.
+    """
+    whole = [_words(sentence.text) for sentence in sentences if sentence.text.rstrip("\"”’')").endswith(_STOPS)]
+    words = [word for sentence in whole for word in sentence]
+    if not words:
+        return None
+    return round(0.39 * len(words) / len(whole) + 11.8 * sum(map(syllables, words)) / len(words) - 15.59, 1)
+
+
+@lru_cache(maxsize=50_000)
+def syllables(word: str) -> int:
+    """An estimate from the spelling."""
+    letters = "".join(filter(str.isalpha, word.lower()))
+    silent = bool(_SILENT_ENDING.search(letters)) and not _SOUNDED_ENDING.search(letters)
+    return max(1, len(_VOWELS.findall(letters)) + len(_SPLIT_VOWELS.findall(letters)) - silent)
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in text.split() if word.isalpha() or any(map(str.isalnum, word))]

@@ -1,0 +1,37 @@
+"""What a sentence says, apart from how it is laid out: the basis for comparing versions and finding duplicates."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from harken.policies.sentences import Sentence
+from harken.sources.documents.shapes import split_marker
+
+EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+_DISGUISED_EMAIL = re.compile(
+    r"""\[?email\ protected\]?
+      | (?<![\w.+-])[\w.+-]{1,64}\ ?[\[({]\ ?at\ ?[\])}]\ ?[\w-]{1,63}(?:(?:\.|\ ?[\[({]\ ?dot\ ?[\])}]\ ?|\ dot\ )[\w-]+)+
+      | (?<![\w.+-])[\w.+-]{1,64}\ at\ [\w-]{1,63}(?:\ dot\ \w+)+""",
+    re.VERBOSE,
+)
+_LINK = re.compile(r"(?:https?://|www\.)\S+|mailto:|\(?(?:link )?opens in (?:a )?new (?:tab|window)\)?")
+_NUMBERING = re.compile(r"(?<![^ ])\(?(?:[a-z]|[ivx]{1,5}|\d{1,2})\)|(?<=section )\d+(?:\.\d+)*")
+_WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+")
+
+
+def plain_words(sentence: str) -> list[str]:
+    """The words in lower case, without punctuation, numbering, links or e-mail addresses."""
+    text = " ".join(unicodedata.normalize("NFKC", sentence).split())
+    text = _NUMBERING.sub(" ", _LINK.sub(" ", split_marker(text)[1].casefold()))
+    if "@" in text:
+        text = EMAIL.sub(" ", text)
+    if any(sign in text for sign in ("protected", "at]", "at)", "at}", "at ]", "at )", " dot ")):
+        text = _DISGUISED_EMAIL.sub(" ", text)
+    return _WORD.findall(text.replace("&", " and "))
+
+
+def fingerprint(sentences: Iterable[Sentence]) -> str:
+    """Equal for policies with the same wording in the same order, whatever their format and layout."""
+    wording = "".join(word for sentence in sentences for word in plain_words(sentence.text))
+    return hashlib.sha256(wording.encode()).hexdigest()[:16]

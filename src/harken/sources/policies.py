@@ -1,0 +1,135 @@
+"""Policies from documents, folders, tables and data frames, one at a time."""
+
+import datetime
+import hashlib
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from harken.errors import HarkenError
+from harken.sources.columns import shortened
+from harken.sources.dates import DateOrder
+from harken.sources.documents import Block, blocks_of_file, blocks_of_text
+from harken.sources.policy_files import PolicyFile, find_policy_files
+from harken.sources.tables import TABLE_SUFFIXES, Field, Frame, Table
+from harken.sources.text import cannot_open
+
+__all__ = ["PolicyDocument", "PolicyFile", "find_policy_files", "read_policies"]
+
+_FIELDS = (
+    Field("text", ("text", "policy_text", "content", "body"), required=True),
+    Field("policy", ("policy", "policy_id", "policy_name", "name", "id")),
+    Field("sector", ("sector", "industry", "category")),
+    Field("app", ("app", "app_name", "app_id")),
+    Field("date", ("date", "effective_date", "last_updated")),
+    Field("url", ("url", "policy_url", "link")),
+)
+_BATCH_ROWS = 200
+_FRAME = "data frame"
+_SPREADSHEETS = (".xlsx", ".xls", ".ods")
+
+
+@dataclass(frozen=True)
+class PolicyDocument:
+    """One policy. If it could not be opened, `reason` says why and `blocks` is empty."""
+
+    policy: str
+    app: str | None
+    sector: str | None
+    date: datetime.date | None
+    source: str
+    sha256: str  # of the file's bytes, or of the cell's text as UTF-8
+    blocks: list[Block]
+    reason: str | None = None
+
+
+def read_policies(
+    source: Path | str | PolicyFile | Frame,
+    *,
+    date_order: DateOrder | None = None,
+    warn: Callable[[str], None] = warnings.warn,
+) -> Iterator[PolicyDocument]:
+    """The policies in a file, folder or frame. `warn` is told of table rows that were skipped or lost their date."""
+    if isinstance(source, str | Path):
+        for file in find_policy_files([source]):
+            yield from read_policies(file, date_order=date_order, warn=warn)
+    elif not isinstance(source, PolicyFile):
+        yield from _read_table(Table(source, _FIELDS, date_order=date_order), _FRAME, warn)
+    elif source.path.suffix.lower() not in (*TABLE_SUFFIXES, *_SPREADSHEETS):
+        yield _read_document(source)
+    else:
+        try:
+            yield from _read_table(Table(source.path, _FIELDS, date_order=date_order), source.policy, warn)
+        except HarkenError as error:
+            if source.named:
+                raise
+            yield replace(_blank(source, b""), reason=str(error))
+
+
+def _read_document(file: PolicyFile) -> PolicyDocument:
+    if file.path.exists() and not file.path.is_file():
+        return replace(_blank(file, b""), reason="This is a pipe or a device. Save it to a file first.")
+    try:
+        data = file.path.read_bytes()
+    except OSError as error:
+        return replace(_blank(file, b""), reason=str(cannot_open(file.path, error)))
+    return _filled(_blank(file, data), partial(blocks_of_file, data, file.path.suffix))
+
+
+def _blank(file: PolicyFile, data: bytes) -> PolicyDocument:
+    return PolicyDocument(file.policy, file.app, None, file.date, str(file.path), hashlib.sha256(data).hexdigest(), [])
+
+
+def _filled(document: PolicyDocument, read: Callable[[], list[Block]]) -> PolicyDocument:
+    try:
+        return replace(document, blocks=read())
+    except HarkenError as error:
+        return replace(document, reason=str(error))
+    except Exception as error:  # one odd document in thousands must not stop the rest
+        return replace(document, reason=f"The reader failed ({shortened(repr(error))}). Save the policy as plain text.")
+
+
+def _read_table(table: Table, table_name: str, warn: Callable[[str], None]) -> Iterator[PolicyDocument]:
+    # A first pass finds repeated names, so that a row's name does not depend on which of them came first.
+    repeats = Counter(_name(row, table_name) for row in _rows(table))
+    taken: set[str] = set()
+    for row in _rows(table):
+        name, app, date = _name(row, table_name), row["app"], row["day"]
+        if row["date"] and date is None:
+            warn(f'{table.name}, {table.unit} {row["line"]}: "{shortened(row["date"])}" is not a date.')
+        if repeats[name] > 1 and date:
+            name, app = f"{name}/{date}", app or name
+        name = _unused(name, taken)
+        text = row["text"] or ""
+        source = row["url"] or (_FRAME if table_name == _FRAME else table.name)
+        document = PolicyDocument(name, app, row["sector"], date, source, hashlib.sha256(text.encode()).hexdigest(), [])
+        yield _filled(document, partial(blocks_of_text, text))
+    for note in table.problems.notes:
+        warn(f"{table.name}: {note}")
+
+
+def _rows(table: Table) -> Iterator[dict[str, Any]]:
+    for batch in table.batches(_BATCH_ROWS):
+        for row, moment in zip(batch.to_pylist(), table.dates(batch).to_pylist(), strict=True):
+            labels = {
+                field: str(row[field] or "").strip() or None for field in ("policy", "app", "sector", "date", "url")
+            }
+            if row["text"] or any(labels.values()):
+                yield {**row, **labels, "day": moment and moment.date()}
+
+
+def _name(row: dict[str, Any], table_name: str) -> str:
+    return row["policy"] or row["app"] or row["url"] or f"{table_name} row {row['row'] + 1}"
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} ({number})"
+    taken.add(candidate)
+    return candidate
