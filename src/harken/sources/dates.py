@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Literal
@@ -10,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harken.errors import HarkenError
-from harken.sources.columns import shortened
 
 DateOrder = Literal["dmy", "mdy"]
 TIMESTAMP = pa.timestamp("us", "UTC")
@@ -20,7 +20,8 @@ _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _YEARS = range(1970, 2100)
 _ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\+?\d\d?)?", re.IGNORECASE)
-_YEAR_LAST = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)\.?")
+_YEAR_LAST = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)\.?", re.ASCII)
+_DAY_IN_TEXT = r"(?:^|[^\d:])(?P<day>\d\d?[./-] ?\d\d?[./-] ?(?:\d{4}|\d\d))(?:\D|$)"
 _YEAR_FIRST = re.compile(r"(\d{4})[./-] ?(\d\d?)[./-] ?(\d\d?)\.?")
 _CLOCK = re.compile(
     r"(?:T|\bat )?(?<!\d)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
@@ -35,20 +36,21 @@ def parse_dates(values: pa.Array, order: Callable[[], DateOrder]) -> pa.Array:
     """Timestamps, null where a value is not a date. `order` is asked only if a date such as 01/02/2026 turns up."""
     if pa.types.is_timestamp(values.type):
         return values.cast(TIMESTAMP, safe=False)
+    if (moments := _from_iso(values)) is not None:
+        return moments
     distinct = values.dictionary_encode()
-    moments = [_parse(text.strip(), order) for text in distinct.dictionary.to_pylist()]
-    return pa.array(moments, TIMESTAMP).take(distinct.indices)
+    parsed = [_parse(text.strip(), order) for text in distinct.dictionary.to_pylist()]
+    return pa.array(parsed, TIMESTAMP).take(distinct.indices)
 
 
 def find_order(batches: Iterable[pa.RecordBatch], source: str, unit: str) -> DateOrder:
     """Whether the day or the month comes first, as the whole `date` column shows it."""
     examples: dict[str, str] = {}
     for batch in batches:
-        dates = batch["date"]
-        for text in pc.unique(dates).drop_null().to_pylist():
-            if (shown := _order_shown(_CLOCK.sub(" ", text).strip(" ,"))) and shown not in examples:
-                line = batch["line"][pc.index(dates, text).as_py()]
-                examples[shown] = f'"{shortened(text)}" on {unit} {line}'
+        days = pc.struct_field(pc.extract_regex(batch["date"], _DAY_IN_TEXT), "day")
+        for day in pc.unique(days).drop_null().to_pylist():
+            if (shown := _order_shown(day)) and shown not in examples:
+                examples[shown] = f'"{day}" on {unit} {batch["line"][pc.index(days, day).as_py()]}'
     if "dmy" in examples and "mdy" in examples:
         cause = f"has dates with the day first ({examples['dmy']}) and with the month first ({examples['mdy']})"
     elif "dmy" in examples or "mdy" in examples:
@@ -58,6 +60,19 @@ def find_order(batches: Iterable[pa.RecordBatch], source: str, unit: str) -> Dat
     raise HarkenError(f"{source} {cause}. Pass --date-order dmy or --date-order mdy.")
 
 
+def _from_iso(values: pa.Array) -> pa.Array | None:
+    """The usual case at Arrow's speed: every value is ISO, all with a zone or all without."""
+    for kind in (TIMESTAMP, pa.timestamp("us")):
+        with suppress(pa.ArrowInvalid):
+            values.slice(0, 10).cast(kind)  # Arrow works through a whole array before it fails
+            moments = values.cast(kind)
+            years = pc.year(moments.cast(pa.timestamp("us")))
+            usable = pc.and_(pc.greater_equal(years, _YEARS.start), pc.less(years, _YEARS.stop))
+            return pc.if_else(usable, moments.cast(TIMESTAMP), None)
+    return None
+
+
+@lru_cache(maxsize=10_000)
 def _order_shown(day: str) -> str | None:
     if not (match := _YEAR_LAST.fullmatch(day)):
         return None

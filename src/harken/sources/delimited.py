@@ -47,13 +47,14 @@ class Delimited:
         row, line, width = 0, self._header_end + 1, self._width
         for cells in self._parsed(lines):
             taken = lines.taken
-            if cells is None or not _is_blank(cells):
+            # A table of one column writes an empty cell as a pair of quotes, which is not a blank line.
+            if cells is None or "".join(cells).strip() or (width == 1 and '"' in taken[0]):
                 if cells is None or len(cells) != width or len(taken) > 1:
                     cells = self._checked(cells, lines, line, problems)
                 if cells is None:
                     row += 1
                 elif cells[-1] != self.header[len(cells) - 1] or not self._repeats_header(cells):
-                    yield row, line, sum(map(len, taken)), [cells[position] for position in positions]
+                    yield row, line, sum(map(len, taken)), tuple(map(cells.__getitem__, positions))
                     row += 1
             line += len(taken)
             taken.clear()
@@ -83,7 +84,7 @@ class Delimited:
             problems.skip(f"Line {line}", f"it has {fields} where the header has {self._width}")
             return None
         lines.give_back_all_but_first()
-        if self._fits(cells := self._literal(taken[0])) and (self._delimiter == "\t" or _has_stray_quote(cells)):
+        if self._fits(cells := self._literal(taken[0])) and (self._delimiter == "\t" or _quotes_in_one_cell(cells)):
             if self._delimiter != "\t":  # tab-separated files often do no quoting at all
                 problems.doubt(f"Line {line} has a stray quote, which was kept as part of the text.")
             return cells[: self._width]
@@ -124,12 +125,8 @@ class _Lines:
         del self.taken[1:]
 
 
-def _is_blank(cells: list[str]) -> bool:
-    return not any(map(str.strip, cells))
-
-
-def _has_stray_quote(cells: list[str]) -> bool:
-    """True if quotes are confined to one cell. In two, they may enclose a separator, and the cells be out of step."""
+def _quotes_in_one_cell(cells: list[str]) -> bool:
+    """Quotes in two cells may enclose a separator, which would put the cells out of step."""
     return sum('"' in cell for cell in cells) <= 1
 
 

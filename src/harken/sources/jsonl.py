@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,26 +16,26 @@ from harken.sources.text import read_lines, read_text
 # Numbers stay as they were written, so that version 4.10 is not 4.1.
 _parse = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False).decode
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # left behind when an exporter cuts a text in the middle of an emoji
-_LINES_TO_JUDGE = 20
 
 
 class JsonRecords:
     def __init__(self, path: Path, wanted: Wanted) -> None:
         self._path = path
-        head = list(islice(filter(str.strip, read_lines(path)), _LINES_TO_JUDGE))
-        self._list = self._read_list() if head[0].lstrip().startswith("[") else None
+        first = next(filter(None, map(str.strip, read_lines(path))))
+        self._list = self._read_list() if first.startswith("[") else None
         self.unit = "line" if self._list is None else "row"
-        if self._list is None and _is_one_spread_object(head):
+        if self._list is None and first.endswith(("{", "[")):  # one object, spread over many lines
             raise self._nested()
         # Exporters leave out keys that have no value, so only the whole file tells which there are.
-        keys: dict[str, Any] = {}
+        keys: dict[str, Any] = {}  # each with its earliest value
         for _, record in self._records():
-            if isinstance(record, dict):
-                keys.update(record)
+            if isinstance(record, dict) and not record.keys() <= keys.keys():
+                keys |= {key: value for key, value in record.items() if key not in keys}
         self.header = list(keys)
         if not keys and self._list != []:
             raise HarkenError(f'{path} has no JSON objects with keys. Write one a line, such as {{"text": "..."}}.')
-        if not wanted.has_required(wanted.find(self.header)) and any(map(_holds_records, keys.values())):
+        flat = [key for key, value in keys.items() if not _holds_records(value)]
+        if flat != self.header and not wanted.has_required(wanted.find(flat)):
             raise self._nested()
 
     def batches(self, positions: Mapping[str, int], size: int, problems: Problems) -> Iterator[pa.RecordBatch]:
@@ -77,13 +76,9 @@ class JsonRecords:
 
 def _parsed(line: str) -> Any:
     try:
-        return _parse(line)
+        return _parse(line.rstrip().removesuffix(","))  # lines cut from a JSON list keep their comma
     except json.JSONDecodeError as error:
         return error
-
-
-def _is_one_spread_object(head: list[str]) -> bool:
-    return head[0].rstrip().endswith(("{", "["))
 
 
 def _holds_records(value: Any) -> bool:

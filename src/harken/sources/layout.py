@@ -13,6 +13,7 @@ _DELIMITERS = ",;\t|"
 _ONE_COLUMN = "\x1f"  # a separator that no text contains, so commas in a lone column need no quotes
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t|]*\s*', re.IGNORECASE)
 _ROWS_TO_COMPARE = 10
+_TITLE_LINES = 4
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,19 @@ def find_layout(head: list[str], wanted: Wanted) -> Layout | None:
     layouts = [layout for delimiter in delimiters for layout in _layouts(head, delimiter)]
     tables = [layout for layout in layouts if len(layout.header) > 1]
     # A lone word above a table is its title, even if the word is "Reviews".
-    if not any(layout.fits_rows and layout.width > 1 and _names(layout, wanted) for layout in tables):
+    if not any(_heads_table(layout, head, wanted) for layout in tables):
         tables += [layout for layout in _layouts(head, _ONE_COLUMN) if not set(layout.header[0]) & set(delimiters)]
     if headers := [layout for layout in tables if _is_header(layout, wanted)]:
         return max(headers, key=lambda layout: (_names(layout, wanted), layout.fits_rows, -layout.header_end))
     first_lines = [layout for layout in tables if not layout.follows_row]
     return max(first_lines, key=lambda layout: (layout.fits_rows, layout.width, -layout.header_end), default=None)
+
+
+def _heads_table(layout: Layout, head: list[str], wanted: Wanted) -> bool:
+    if not layout.fits_rows or layout.follows_row or layout.width < 2:
+        return False
+    is_prose = f"{layout.delimiter} " in head[layout.header_end - 1]
+    return _names(layout, wanted) > 0 or (layout.header_end <= _TITLE_LINES + 1 and not is_prose)
 
 
 def _names(layout: Layout, wanted: Wanted) -> int:

@@ -5,7 +5,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_NOTHING = pa.array(["", "-", "n/a", "#n/a", "na", "<na>", "nan", "nat", "null", "none", "\\n"])
+_NOTHING = ["", "-", "n/a", "#n/a", "na", "<na>", "nan", "nat", "null", "none", "\\n"]
 _RATING = re.compile(r"([1-5])(?:[.,]0+)?(?:\s*(?:/|of|out of)\s*5(?:[.,]0+)?)?[\s-]*(?:stars?|[★⭐*]\ufe0f?)?", re.I)
 _STARS = re.compile(r"((?:[★⭐*]\ufe0f?){1,5})☆*")
 # Play Console has no id column, only links. Old ones may hold the package under `id`, so `reviewid` is tried first.
@@ -14,14 +14,14 @@ _IDS_IN_LINKS = (r"(?i)[?&#]reviewid=(?P<id>[^&#]+)", r"#ReviewPlace:id=(?P<id>[
 
 def trimmed(cells: pa.Array) -> pa.Array:
     """Without the space around them, and null where nothing else is left."""
-    cells = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    cells = pc.utf8_trim_whitespace(pc.ascii_trim(cells.cast(pa.string()), "\0"))
     return _null_where(pc.equal(cells, ""), cells)
 
 
 def stated(cells: pa.Array) -> pa.Array:
     """As `trimmed`, and null for the words that stand in for a missing value. Not for text, where N/A is a review."""
     cells = trimmed(cells)
-    return _null_where(pc.is_in(pc.ascii_lower(cells), _NOTHING), cells)
+    return _null_where(pc.is_in(pc.ascii_lower(cells), pa.array(_NOTHING)), cells)
 
 
 def full_texts(titles: pa.Array, texts: pa.Array) -> pa.Array:

@@ -1,5 +1,6 @@
 """Bytes to text. UTF-8, UTF-16 and Windows-1252 are told apart by charset-normalizer."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from charset_normalizer import from_bytes
 
 from harken.errors import HarkenError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 _SAMPLE_BYTES = 1 << 20
 
 
@@ -41,18 +42,23 @@ def cannot_open(path: Path, error: OSError) -> HarkenError:
 
 
 def _encoding(data: bytes, name: str) -> str:
-    # Reviews are full of emoji and stray symbols, so untidiness alone must not rule an encoding out.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match)[:1000]:
+    # Not `.best()`: it ranks by tidiness, and so reads sound UTF-8 that is full of emoji as Windows-1252.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if match is None or _is_binary(str(match)[:4096]):
         raise HarkenError(f"{name} is binary, or text in an unknown encoding. Save it as UTF-8 text.")
     return match.encoding
+
+
+def _is_binary(start: str) -> bool:
+    return start.count("\0") > len(start) / 100  # a stray one is padding left by a database
 
 
 def _sample(path: Path) -> bytes:
     """The first block that is not plain ASCII, ending on a whole character, so that a large file is never held."""
     with path.open("rb") as file:
         block = file.read(_SAMPLE_BYTES)
-        while block.isascii() and b"\0" not in block and (following := file.read(_SAMPLE_BYTES)):
+        while block.isascii() and (following := file.read(_SAMPLE_BYTES)):
             block = following
         sample = bytearray(block)
         while not sample[-2:].isascii() and (following := file.read(2)):
