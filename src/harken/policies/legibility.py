@@ -12,27 +12,31 @@ _LANGUAGE_SAMPLE = 15
 _LEAST_ENGLISH = 0.25
 
 _PRACTICE = re.compile(
-    r"""\b(?:privacy|personal(?:ly)?|confidential\w*|cookies?|collect\w*|disclos\w+|track(?:s|ed|ers?|ing)?|gdpr|ccpa
-        |third[- ]part\w+|opt[- ]out|analytics|telemetry|encrypt\w*|data|ip\ address\w*|e-?mail\ address\w*
-        |(?:your|user|customer|any|no|this|such|the)\ (?:information|info|details|location|contacts)
+    r"""\b(?:privacy|personal(?:ly)?|confidential\w*|cookies?|collect\w*|disclos\w+|track(?:s|ed|ers?|ing)?
+        |gdpr|ccpa|third[- ]part\w+|opt[- ]out|analytics|telemetry|encrypt\w*|data|ip\ address\w*|e-?mail\ address\w*
+        |(?:your|user|customer|any|no|this|such|the)\ (?:information|info|details|location|contacts|device)
         |(?:not|never|n[’']t)\ (?:\w+\ )?(?:sell|sold|share|stor|log|keep|record|leave)\w*)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_FIRM_PRACTICE = re.compile(r"\bwe (?:[\w’']+ ){0,2}(?:collect|sell|share|disclose|store)\b", re.IGNORECASE)
 _CONSENT_PROMPT = re.compile(
-    r"\b(?:accept|reject all|allow all|got it|i agree|by (?:continuing|clicking)|(?:cookie|manage) (?:settings|preferences))",
+    r"\b(?:accept|reject all|allow all|got it|i agree|by (?:continuing|clicking)"
+    r"|(?:cookie|manage) (?:settings|preferences))",
     re.IGNORECASE,
 )
 _BANNER_TALK = re.compile(r"cookie|value your privacy|(?:read|see|view|in) our privacy", re.IGNORECASE)
 _OBSTACLES = {
     "A bot check was saved instead of the policy. Save the page from a browser.": (
-        r"(?:are|you[’']re) (?:a |not a )?(?:human|robot)|are you a (?:human|robot)|checking (?:your browser|if the site)"
-        r"|just a moment|unusual traffic|(?:complete|solve) the (?:captcha|security check)|ray id|been blocked"
+        r"(?:are|you[’']re) (?:a |not a )?(?:human|robot)|are you a (?:human|robot)|just a moment"
+        r"|checking (?:your browser|if the site)"
+        r"|unusual traffic|(?:complete|solve) the (?:captcha|security check)|ray id|been blocked"
     ),
     "The page is an empty shell that needs JavaScript. Save it from a browser once it has loaded.": (
         r"(?:enable|turn on|requires?) javascript|javascript (?:is|must be) (?:required|disabled|enabled)|^loading\W*$"
     ),
     "An error page was saved instead of the policy. Check its address.": (
-        r"\b(?:40[134]|50[0234])\b(?![-) ]+\d)|(?:page|file|url)\b.{0,40}(?:not (?:be )?found|(?:not|n[’']t) exist)"
+        r"(?:^|error |http )(?:40[134]|50[0234])(?:$|\W+error)"
+        r"|(?:page|file|url)\b.{0,40}(?:not (?:be )?found|(?:not|n[’']t) exist)"
         r"|^not found|access denied|^forbidden|service unavailable|server error|bad gateway|domain .{0,30}for sale"
     ),
 }
@@ -67,10 +71,13 @@ def _states_practice(sentence: Sentence) -> bool:
     """A footer's "Privacy Policy" link has the words, but states nothing."""
     is_statement = sentence.text.count(" ") >= 6 or sentence.text.endswith((".", ":", "!")) or bool(sentence.lead_in)
     is_statement = is_statement or sentence.text.lower().startswith(("we ", "no "))
-    return is_statement and _PRACTICE.search(sentence.text) is not None
+    is_under_title = sentence.text.endswith(".") and "privacy" in sentence.heading.lower()
+    return is_under_title or (is_statement and _PRACTICE.search(sentence.text) is not None)
 
 
 def _obstacle(sentences: Sequence[Sentence], practices: Sequence[str]) -> str | None:
+    if any(_FIRM_PRACTICE.search(practice) for practice in practices):
+        return None
     text = "\n".join(dict.fromkeys(part for sentence in sentences for part in (sentence.heading, sentence.text)))
     for reason, signs in _OBSTACLES.items():
         sign = re.compile(signs, re.IGNORECASE | re.MULTILINE)

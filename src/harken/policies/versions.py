@@ -1,5 +1,6 @@
 """What changed between two versions of a policy."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -11,6 +12,11 @@ from harken.policies.wording import EMAIL, plain_words
 _LEAST_OVERLAP = 0.55
 _LONGEST_RESPLIT = 40  # sentences
 _START = 3  # letters
+_LEAST_CONTAINED_WORDS = 6
+# "Effective 3 March 2025" and "Effective 9 June 2026" are one sentence, reworded.
+_DATE_PART = re.compile(
+    r"^(?:\d+|(?:jan|febr)uary|march|april|may|june|july|august|october|(?:septem|novem|decem)ber)$"
+)
 
 
 class Change(NamedTuple):
@@ -23,7 +29,7 @@ class _Version:
     def __init__(self, sentences: Sequence[str]) -> None:
         worded = [(sentence, words) for sentence in sentences if (words := plain_words(sentence))]
         self.sentences = [sentence for sentence, _ in worded]
-        self.words = [set(words) for _, words in worded]
+        self.words = [{_DATE_PART.sub("#", word) for word in words} for _, words in worded]
         self.keys = ["".join(words) for _, words in worded]
 
     def unmatched(self, known: set[str]) -> list[int]:
@@ -96,10 +102,13 @@ def _pair_up(removed: list[set[str]], added: list[set[str]]) -> list[tuple[int, 
     weighted = has * np.log1p(max(len(has), 50) / np.maximum(has.sum(axis=0), 2))
     sizes = weighted.sum(axis=1)
     count = len(removed)
-    overlap = 2 * (weighted[:count] @ has[count:].T) / (sizes[:count, None] + sizes[None, count:])
-    candidates = sorted(
-        (-round(float(overlap[r, c]), 4), int(r), int(c)) for r, c in np.argwhere(overlap >= _LEAST_OVERLAP)
-    )
+    shared = weighted[:count] @ has[count:].T
+    overlap = 2 * shared / (sizes[:count, None] + sizes[None, count:])
+    # A sentence that only gained or lost a long clause is reworded too.
+    sizes[has.sum(axis=1) < _LEAST_CONTAINED_WORDS] = np.inf
+    contained = shared >= 0.9 * np.minimum(sizes[:count, None], sizes[None, count:])
+    is_pair = (overlap >= _LEAST_OVERLAP) | (contained & (overlap >= _LEAST_OVERLAP / 2))
+    candidates = sorted((-round(float(overlap[r, c]), 4), int(r), int(c)) for r, c in np.argwhere(is_pair))
     pairs: dict[int, int] = {}
     paired: set[int] = set()
     for _, row, column in candidates:

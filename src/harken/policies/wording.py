@@ -11,7 +11,8 @@ from harken.sources.documents.shapes import split_marker
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _DISGUISED_EMAIL = re.compile(
     r"""\[?email\ protected\]?
-      | (?<![\w.+-])[\w.+-]{1,64}\ ?[\[({]\ ?at\ ?[\])}]\ ?[\w-]{1,63}(?:(?:\.|\ ?[\[({]\ ?dot\ ?[\])}]\ ?|\ dot\ )[\w-]+)+
+      | (?<![\w.+-])[\w.+-]{1,64}\ ?[\[({]\ ?at\ ?[\])}]\ ?[\w-]{1,63}
+        (?:(?:\.|\ ?[\[({]\ ?dot\ ?[\])}]\ ?|\ dot\ )[\w-]+)+
       | (?<![\w.+-])[\w.+-]{1,64}\ at\ [\w-]{1,63}(?:\ dot\ \w+)+""",
     re.VERBOSE,
 )

@@ -13,7 +13,9 @@ _LONGEST_HEADING = 200
 _SHORT_ITEM = 60
 _NUMBERED = ("number", "decimal", "roman", "letter")
 _ANNOUNCES = re.compile(r"\b(?:following|follows|below|these|includ\w+|such as|for example)\b", re.IGNORECASE)
+_FIRST_NUMBER = re.compile(r"\(?(?:(?:\d+\.)*1|[aAiI])(?:\)|\.?(?![\d.]))")
 _CONTINUES = (";", ",", " and", " or")
+_TITLE = re.compile(r"privacy (?:policy|notice|statement)", re.IGNORECASE)
 _NEW_THOUGHT = re.compile(r"(?:We|You|Our|If|Please|However|This|These|By|In addition|For more)\b")
 
 
@@ -82,7 +84,7 @@ class _Outline:
         elif marker in _NUMBERED or (line.depth == 1 and not self.lists and not self.previous.endswith(":")):
             text = self._without_run_in_heading(text)
         style = f"{line.depth} {line.indent} {marker}" if line.depth or marker else ""
-        self._place(style, text)
+        self._place(style, text, resumes=marker in _NUMBERED and not _FIRST_NUMBER.match(line.text))
         self.blocks.append(Block(text, self.heading, self._lead_in()))
         self.previous = text
 
@@ -102,7 +104,7 @@ class _Outline:
         if not could_be_heading(line.text, bold=line.bold):
             return False
         following = ahead[0]
-        if line.bold and not following.bold:
+        if (line.bold and not following.bold) or (not self.lists and _TITLE.fullmatch(line.text)):
             return True
         if self._reads_as_item(line, marker):
             return False
@@ -131,11 +133,14 @@ class _Outline:
         self.heading = title
         return rest
 
-    def _place(self, style: str, text: str) -> None:
+    def _place(self, style: str, text: str, *, resumes: bool) -> None:
         """Leave `lists` as the lists that this line is in."""
         styles = [open_list.style for open_list in self.lists]
         if style and style in styles:
             del self.lists[styles.index(style) + 1 :]
+        elif resumes and not self.previous.endswith(":"):
+            # A "7." whose list a heading interrupted is not nested in the paragraph before it.
+            self.lists = [_List(style, "", text)]
         elif style:
             if self.lists and not self.lists[-1].style:
                 self.lists.pop()

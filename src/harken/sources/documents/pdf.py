@@ -28,8 +28,8 @@ _BROKEN_WORD = re.compile(r"\b(\w{1,40})[\x02\ufffe](?:\r?\n)?(\w+)")
 
 class _Line(NamedTuple):
     text: str
-    bottom: float
-    height: float
+    baseline: float
+    size: float
 
 
 def read_pdf(data: bytes) -> list[Block]:
@@ -42,7 +42,7 @@ def _extract(data: bytes) -> list[list[_Line]]:
         worker = subprocess.run(WORKER, input=data, capture_output=True, timeout=TIME_LIMIT_SECONDS, check=False)
     except subprocess.TimeoutExpired as error:
         raise HarkenError(f"The PDF was not read within {TIME_LIMIT_SECONDS:g} seconds. Save it as text.") from error
-    if worker.returncode and b"password" in worker.stderr.lower():
+    if worker.returncode and b"incorrect password" in worker.stderr.lower():
         raise HarkenError("The PDF is locked with a password. Save a copy without one.")
     if worker.returncode:
         raise HarkenError("The PDF is damaged. Download or export it again.")
@@ -74,24 +74,24 @@ def _without_furniture(pages: list[list[_Line]]) -> list[list[_Line]]:
 
 
 def _edges(page: list[_Line]) -> list[_Line]:
-    upwards = sorted(page, key=lambda line: line.bottom)
+    upwards = sorted(page, key=lambda line: line.baseline)
     return upwards[:_EDGE_LINES] + upwards[-_EDGE_LINES:]
 
 
 def _pattern(line: _Line) -> tuple[str, int]:
-    return re.sub(r"\d+", "#", line.text.strip()), round(line.bottom / 5)
+    return re.sub(r"\d+", "#", line.text.strip()), round(line.baseline / 5)
 
 
 def _spaced_lines(pages: list[list[_Line]]) -> Iterator[str]:
     """The lines, with a blank one wherever extra space or another type size shows a new paragraph."""
-    drops = [(above.bottom - below.bottom, below) for page in pages for above, below in pairwise(page)]
+    drops = [(above.baseline - below.baseline, below) for page in pages for above, below in pairwise(page)]
     # A line that starts in lower case continues a paragraph, so its drop is the ordinary one.
     ordinary = sorted(drop for drop, line in drops if drop > 0 and line.text[0].islower())
     for page in pages:
         for above, line in pairwise([*page[:1], *page]):
-            usual = ordinary[len(ordinary) // 2] if ordinary else line.height * 1.2
-            resized = abs(above.height - line.height) > 0.15 * line.height
-            if (resized or above.bottom - line.bottom > _PARAGRAPH_GAP * usual) and not line.text[0].islower():
+            usual = ordinary[len(ordinary) // 2] if ordinary else line.size * 1.2
+            resized = abs(above.size - line.size) > 0.1 * line.size
+            if (resized or above.baseline - line.baseline > _PARAGRAPH_GAP * usual) and not line.text[0].islower():
                 yield ""
             yield line.text
 
@@ -103,6 +103,6 @@ def _mend_hyphens(text: str) -> str:
     def mend(match: re.Match[str]) -> str:
         left, right = match.groups()
         is_compound = (left + right).lower() not in words and {left.lower(), right.lower()} <= words
-        return f"{left}-{right}" if is_compound else left + right
+        return f"{left}-{right}" if is_compound or len(left) == 1 or right[0].isupper() else left + right
 
     return _BROKEN_WORD.sub(mend, text)

@@ -24,7 +24,7 @@ _VERB = re.compile(
         |^(?:no|nothing|never)\ """,
     re.VERBOSE | re.IGNORECASE,
 )
-_DETAIL = re.compile(r"@|://|www\.|\d{3}|\d/\d|: \S")
+_DETAIL = re.compile(r"@|://|www\.|\d{3}|\d[/.]\d|: \S")
 
 
 def tidy(text: str) -> str:

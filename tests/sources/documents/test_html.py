@@ -1,0 +1,76 @@
+import pytest
+
+from harken.sources.documents import Block
+from harken.sources.documents.html import read_html
+from harken.sources.documents.markdown import read_markdown
+
+BODY = "We keep your notes on our servers for as long as you have an account with us."
+
+
+def pairs(blocks):
+    return [(block.text, block.lead_in) for block in blocks]
+
+
+def test_nested_lists_keep_their_lead_in():
+    expected = [("contacts", "We collect:"), ("nicknames", "We collect: contacts"), ("photos", "We collect:")]
+    html = "<p>We collect:</p><ul><li>contacts<ul><li>nicknames</ul><li><p>photos</p></ul>"
+    assert pairs(read_html(html))[1:] == expected
+    assert pairs(read_markdown("We collect:\n* contacts\n  1. nicknames\n* photos"))[1:] == expected
+
+
+def test_cells_keep_their_column_and_row():
+    html = """<table><tr><th>Data<th>Use<tr><td rowspan=2>Email<td>Sent to:<ul><li>printers</ul><tr><td>Receipts
+              </table><p>That is all.</p>"""
+    assert pairs(read_html(html)) == [
+        ("Email", "Data:"),
+        ("Sent to:", "Use (Email):"),
+        ("printers", "Use (Email): Sent to:"),
+        ("Receipts", "Use (Email):"),
+        ("That is all.", ""),
+    ]
+
+
+def test_a_markdown_table():
+    assert pairs(read_markdown("| Data | Sold |\n|---|---|\n| Email | No |")) == [
+        ("Email", "Data:"),
+        ("No", "Sold (Email):"),
+    ]
+
+
+def test_a_layout_table_labels_nothing():
+    html = f"<table><tr><td><b>Moth</b><td><b>Help</b><tr><td><td><h2>Storage</h2>{BODY}</table>"
+    assert read_html(html)[-1] == Block(BODY, "Storage")
+
+
+@pytest.mark.parametrize("name", ["cookie", "cookie-policy", "share", "ads", "footer-note"])
+def test_sections_are_kept_whatever_their_class(name):
+    html = f'<p>{BODY}</p><section class="{name}"><h2>More</h2><p>We count visits.</p></section>'
+    assert read_html(html)[-1] == Block("We count visits.", "More")
+
+
+def test_closed_accordions_are_kept():
+    html = f"<details><summary>One</summary>{BODY}</details><button>Two</button><div hidden>We count visits.</div>"
+    assert read_html(html) == [Block(BODY, "One"), Block("We count visits.", "Two")]
+
+
+def test_furniture_is_dropped():
+    html = f"""<nav><a href=/>Start</a></nav><div role=dialog>Accept cookies?</div><script>let a</script>
+               <p>{BODY}</p><!-- draft --><footer>Made by Moth</footer>"""
+    assert read_html(html) == [Block(BODY)]
+
+
+def test_an_unclosed_menu_does_not_take_the_policy_with_it():
+    assert read_html(f"<nav><a href=/>Start</a><p>{BODY}</p>")[-1].text == BODY
+
+
+def test_a_heading_that_makes_a_promise_is_also_a_block():
+    assert [block.text for block in read_html(f"<h2>We never sell data</h2>{BODY}")] == ["We never sell data", BODY]
+
+
+def test_inline_markup_and_line_breaks():
+    html = "<b>Storage</b><br>We <i>never</i> sh<span>are</span>&nbsp;notes with<br>anyone."
+    assert read_html(html) == [Block("We never share notes with anyone.", "Storage")]
+
+
+def test_deep_nesting():
+    assert read_html("<div>" * 3000 + BODY) == [Block(BODY)]
