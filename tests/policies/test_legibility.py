@@ -28,6 +28,7 @@ def test_what_is_not_a_policy(text, cause):
     "text",
     [
         "Moth collects nothing. Your notes stay on your phone.",
+        "Only the registrar may give out student information.",
         "Nothing you type ever leaves your device.",
         "We use cookies to count visits. We never sell your data. If you do not accept this, write to us.",
         "We use cookies to keep you signed in. They expire after a day.",

@@ -14,7 +14,8 @@ _LEAST_ENGLISH = 0.25
 _PRACTICE = re.compile(
     r"""\b(?:privacy|personal(?:ly)?|confidential\w*|cookies?|collect\w*|disclos\w+|track(?:s|ed|ers?|ing)?
         |gdpr|ccpa|third[- ]part\w+|opt[- ]out|analytics|telemetry|encrypt\w*|data|ip\ address\w*|e-?mail\ address\w*
-        |(?:your|user|customer|any|no|this|such|the)\ (?:information|info|details|location|contacts|device)
+        |(?:your|user|customer|student|patient|member|visitor|any|no|this|such|the)
+         \ (?:information|info|details|records|location|contacts|device)
         |(?:not|never|n[’']t)\ (?:\w+\ )?(?:sell|sold|share|stor|log|keep|record|leave)\w*)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
