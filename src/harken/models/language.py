@@ -14,6 +14,11 @@ _SAMPLE_CHARACTERS = 300
 _FEWEST_WORDS = 4
 _LATIN_LETTER = re.compile(r"[A-Za-zÀ-ɏ]")
 _OTHER_LETTER = re.compile(r"[^\W\d_A-Za-zÀ-ɏ]")
+# Common in English and in no other language. They settle most reviews, and short ones better than the detector does.
+_ENGLISH_WORDS = frozenset(
+    "the and you your this that with have has it it's not but very they my are can can't don't doesn't when what why "  # noqa: SIM905
+    "from would there been only about because without".split()
+)
 
 
 @cache
@@ -30,12 +35,15 @@ def languages(texts: Sequence[str]) -> list[str]:
 
 
 def _language(text: str) -> str:
-    # NFKC turns decorative letters (𝐛𝐨𝐥𝐝, ｗｉｄｅ) back into plain ones.
+    # NFKC turns decorative letters (bold, full-width) back into plain ones.
     words = unicodedata.normalize("NFKC", text[:_SAMPLE_CHARACTERS]).lower().split()
     sample = " ".join(words)
     other_script = not sample.isascii() and len(_OTHER_LETTER.findall(sample)) > len(_LATIN_LETTER.findall(sample)) + 1
-    if len(words) < _FEWEST_WORDS and not other_script:
-        return UNDETERMINED
+    if not other_script:
+        if len(_ENGLISH_WORDS.intersection(words)) >= 1 + len(words) // 12:
+            return ENGLISH
+        if len(words) < _FEWEST_WORDS:
+            return UNDETERMINED
     guesses = {guess["lang"]: guess["score"] for guess in _detector().detect(sample, k=3)}
     best = max(guesses, key=guesses.__getitem__)
     if best == ENGLISH:

@@ -1,0 +1,103 @@
+"""The public Python API. It only delegates; tables come back as Arrow, which pandas and Polars both take."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import pyarrow as pa
+
+from harken import operations, prediction
+from harken.errors import HarkenError
+from harken.reviews.accounts import ReviewCounts, count_reviews
+from harken.sources.reviews import ReadOptions
+from harken.sources.tables import Frame
+from harken.tables import open_table
+from harken.workspace.database import connect
+from harken.workspace.exports import export
+from harken.workspace.store import Store
+
+Location = str | PathLike[str]
+Source = Location | Frame
+
+
+class Workspace:
+    """A folder of analysed reviews and policies. It is made when something is first added."""
+
+    def __init__(self, path: Location = "harken-workspace") -> None:
+        self.path = Path(path)
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.path)!r})"
+
+    def add_reviews(
+        self,
+        *sources: Source,
+        columns: Mapping[str, str] | None = None,
+        app: str | None = None,
+        date_order: Literal["dmy", "mdy"] | None = None,
+        threshold: float | None = None,
+        screen: bool | None = None,
+    ) -> ReviewCounts:
+        """Add files, folders or data frames and analyse what is new. Gives the counts for the whole workspace.
+
+        `columns` maps fields to column names, as in `{"text": "body"}`. `threshold` and `screen` are remembered.
+        """
+        options = ReadOptions(columns or {}, app, date_order)
+        operations.add_reviews(self.path, _as_paths(sources), options, threshold=threshold, screen=screen)
+        with connect(Store(self.path)) as database:
+            return count_reviews(database)
+
+    def remove(self, name: Location) -> None:
+        """Take an input out again, by its path or by the `input` key in the `inputs` table."""
+        operations.remove(self.path, [str(name)])
+
+    def table(self, name: str) -> pa.Table:
+        """One of the tables in docs/tables.md, such as `reviews`, `issues` or `themes`."""
+        with connect(Store(self.path)) as database:
+            return open_table(database, name).read_all()
+
+    def export(self, name: str, path: Location) -> None:
+        """Stream a table to a `.csv`, `.jsonl`, `.parquet` or `.xlsx` file."""
+        with connect(Store(self.path)) as database:
+            export(open_table(database, name), Path(path))
+
+    def write_report(self, path: Location | None = None) -> Path:
+        """Write the self-contained HTML report, by default as `report.html` in the workspace."""
+        return operations.write_report(self.path, Path(path) if path else None)
+
+
+class ReviewTables(NamedTuple):
+    reviews: pa.Table
+    issues: pa.Table
+    themes: pa.Table
+
+
+def analyse_reviews(
+    source: Source, *, columns: Mapping[str, str] | None = None, threshold: float | None = None
+) -> ReviewTables:
+    """The whole review pipeline on a data frame or file, keeping nothing."""
+    with tempfile.TemporaryDirectory() as folder:
+        workspace = Workspace(folder)
+        workspace.add_reviews(source, columns=columns, threshold=threshold)
+        return ReviewTables(*map(workspace.table, ReviewTables._fields))
+
+
+def predict(task: str, texts: Sequence[str] | Frame) -> pa.Table:
+    """One model on some texts, or on a data frame with a `text` column. Adds the column `score` or `labels`."""
+    chosen = prediction.task_named(task)
+    if isinstance(texts, str):
+        texts = [texts]
+    rows = pa.table(texts) if hasattr(texts, "columns") else pa.table({"text": pa.array(texts, pa.string())})
+    if "text" not in rows.column_names:
+        raise HarkenError(f'The data frame has no column "text". Found: {", ".join(rows.column_names)}.')
+    kind = pa.float64() if chosen.column == "score" else pa.list_(pa.string())
+    answers = pa.array(prediction.answers(chosen, rows.to_pylist()), kind)
+    return rows.select([name for name in rows.column_names if name != chosen.column]).append_column(
+        chosen.column, answers
+    )
+
+
+def _as_paths(sources: Sequence[Source]) -> list[Path | Frame]:
+    return [Path(source) if isinstance(source, str | PathLike) else source for source in sources]

@@ -1,0 +1,68 @@
+"""`harken apps`: aliases and groups."""
+
+from typing import Annotated
+
+import typer
+
+from harken.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
+
+commands = typer.Typer()
+apps = typer.Typer(no_args_is_help=True, help="List the apps, give one its other names, or put several in a group.")
+commands.add_typer(apps, name="apps")
+
+_APPS = """
+WITH sized AS (SELECT app, count(*) AS reviews FROM current_records WHERE app IS NOT NULL GROUP BY app),
+aliased AS (SELECT app, string_agg(alias, ', ' ORDER BY alias) AS aliases FROM app_aliases GROUP BY app)
+SELECT app, coalesce(reviews, 0) AS total, aliases, app_group
+FROM sized FULL JOIN aliased USING (app) FULL JOIN app_groups USING (app)
+ORDER BY total DESC, app
+"""
+
+
+@apps.command("list")
+def list_apps(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Show each app with its reviews, aliases and group."""
+    from harken.cli.terminal import show_table
+    from harken.workspace.database import connect
+    from harken.workspace.store import Store
+
+    with connect(Store(workspace)) as database:
+        show_table(["App", "Reviews", "Aliases", "Group"], database.execute(_APPS).fetchall())
+
+
+@apps.command()
+def alias(
+    app: Annotated[str, typer.Argument(help="The name to show.")],
+    aliases: Annotated[list[str], typer.Argument(metavar="ALIAS...", help="Its other names, such as a package id.")],
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Treat several names as one app."""
+    from harken import operations
+    from harken.cli.terminal import announce_report
+
+    operations.alias_app(workspace, app, aliases)
+    announce_report(operations.write_report(workspace))
+
+
+@apps.command()
+def group(
+    name: Annotated[str, typer.Argument(help="The group, such as a developer.")],
+    members: Annotated[list[str], typer.Argument(metavar="APP...")],
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Put apps in a group, to compare groups."""
+    from harken import operations
+    from harken.cli.terminal import announce_report
+
+    operations.group_apps(workspace, name, members)
+    announce_report(operations.write_report(workspace))
+
+
+@apps.command()
+def detach(name: str, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Undo an alias, or take an app out of its group."""
+    from harken import operations
+    from harken.cli.terminal import announce_report
+
+    operations.detach_app(workspace, name)
+    announce_report(operations.write_report(workspace))

@@ -1,0 +1,55 @@
+"""What `harken reviews` prints when it has finished."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from harken.cli.terminal import counted, say, show_table
+from harken.reviews.accounts import count_reviews, count_rewritten
+from harken.workspace.database import connect
+from harken.workspace.manifest import Input
+from harken.workspace.store import Store
+
+_SHOWN = {"concern": ("Complaints and requests", 10), "praise": ("Praise", 3)}
+_TOP_THEMES = """
+WITH sized AS (SELECT theme_id, issue, count(*) AS size FROM mentions GROUP BY ALL)
+SELECT theme, reviews, array_to_string(list(issue ORDER BY size DESC, issue)[:3], ', ')
+FROM themes JOIN sized USING (theme_id)
+WHERE side = ?
+GROUP BY theme_id, theme, reviews
+ORDER BY reviews DESC, theme_id
+LIMIT ?
+"""
+
+
+def show_inputs(inputs: Sequence[Input]) -> None:
+    for entry in inputs:
+        columns = ", ".join(field if field == name else f"{field} from {name}" for field, name in entry.columns.items())
+        say(f"Read {entry.name}: {counted(entry.rows, 'row')} ({columns}).", "dim")
+        for note in entry.notes:
+            say(f"  {note}", "yellow")
+
+
+def show_review_summary(root: Path) -> None:
+    with connect(Store(root)) as database:
+        counts = count_reviews(database)
+        skipped = {
+            "empty": counts.empty,
+            "duplicate": counts.duplicate,
+            "malformed": counts.malformed,
+            "in other languages": counts.other_language,
+        }
+        parts = [f"{counts.analysed:,} analysed", *(f"{rows:,} {why}" for why, rows in skipped.items() if rows)]
+        say(f"The workspace has {counted(counts.rows, 'row')} of reviews: {', '.join(parts)}.")
+        if counts.duplicate and (rewritten := count_rewritten(database)) > counts.duplicate / 2 > 5:
+            say(
+                f"{rewritten:,} duplicates repeat an id with other text, and only the newest counts. "
+                "If the files are of different apps, add each again with --app NAME.",
+                "yellow",
+            )
+        if not counts.privacy:
+            say("No review is about privacy.", "bold")
+            return
+        say(f"About privacy: {counts.privacy:,} ({counts.privacy / counts.analysed:.1%}).", "bold")
+        for side, (heading, most) in _SHOWN.items():
+            if themes := database.execute(_TOP_THEMES, [side, most]).fetchall():
+                show_table([heading, "Reviews", "Top issues"], themes)

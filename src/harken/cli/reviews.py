@@ -1,0 +1,94 @@
+"""`harken reviews`, `regroup` and `remove`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from harken.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
+from harken.errors import HarkenError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def reviews(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="PATH...", help="CSV, JSON Lines or Parquet files, or folders of them."),
+    ] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    text_column: Annotated[str | None, typer.Option(metavar="NAME", help="The column that holds the review.")] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD=NAME", help="The column for title, id, app, category, country, date, rating, version or url."
+        ),
+    ] = None,
+    app: Annotated[str | None, typer.Option(metavar="NAME", help="The app, for rows that name none.")] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, typer.Option(help="How to read dates such as 01/02/2026.")
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="The probability from which a review is about privacy; at first 0.5.")
+    ] = None,
+    screen: Annotated[
+        bool | None, typer.Option("--screen/--no-screen", help="--no-screen gives every review to the encoder; slow.")
+    ] = None,
+) -> None:
+    """Add reviews, find their privacy themes and write the report.
+
+    With no PATH, analyses the workspace again with the settings given, which it remembers.
+    """
+    from harken import operations
+    from harken.cli.review_summary import show_inputs, show_review_summary
+    from harken.cli.terminal import announce_report, say, showing_progress
+    from harken.sources.reviews import ReadOptions
+
+    options = ReadOptions(_named_columns(column or [], text_column), app, date_order)
+    with showing_progress() as progress:
+        added = operations.add_reviews(
+            workspace, paths or [], options, threshold=threshold, screen=screen, progress=progress
+        )
+    if paths and not added:
+        say("The workspace already has these reviews, so nothing was added.")
+    show_inputs(added)
+    show_review_summary(workspace)
+    announce_report(operations.write_report(workspace))
+
+
+def _named_columns(pairs: list[str], text_column: str | None) -> dict[str, str]:
+    if wrong := [pair for pair in pairs if "=" not in pair]:
+        raise HarkenError(f'--column takes FIELD=NAME, as in --column date=posted, not "{wrong[0]}".')
+    columns = {field.strip().lower(): name for field, name in (pair.split("=", 1) for pair in pairs)}
+    return columns | ({"text": text_column} if text_column else {})
+
+
+@commands.command()
+def regroup(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Group all issues into themes afresh, as a new workspace would."""
+    from harken import operations
+    from harken.cli.review_summary import show_review_summary
+    from harken.cli.terminal import announce_report, showing_progress
+
+    with showing_progress() as progress:
+        operations.regroup(workspace, progress)
+    show_review_summary(workspace)
+    announce_report(operations.write_report(workspace))
+
+
+@commands.command()
+def remove(
+    names: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="Paths or keys, as `harken inputs` lists them.")
+    ],
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Take inputs out of the workspace again. The files themselves are not touched."""
+    from harken import operations
+    from harken.cli.terminal import counted, say, showing_progress
+
+    with showing_progress() as progress:
+        removed = operations.remove(workspace, names, progress)
+    for entry in removed:
+        say(f"Removed {entry.name} ({counted(entry.rows, 'row')}).")

@@ -1,0 +1,1 @@
+"""Run a stage over batches."""

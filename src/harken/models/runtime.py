@@ -1,0 +1,62 @@
+"""Where the weights are, and how texts are batched so that no result depends on its batch."""
+
+import hashlib
+import os
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+Row = TypeVar("Row")
+Result = TypeVar("Result")
+
+WEIGHTS = Path(__file__).parent / "weights"
+WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# One thread a batch: threads that share a sum add it up in an order of their own.
+RUNTIME_OPTIONS = {"compute_type": "int8", "inter_threads": WORKERS, "intra_threads": 1}
+_BATCH_TOKENS = 1024
+
+
+@cache
+def model_version(name: str) -> str:
+    """A fingerprint of a model's files, which keys everything that it computed."""
+    digest = hashlib.sha256()
+    for path in sorted((WEIGHTS / name).iterdir()):
+        if path.suffix != ".md":
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def map_by_length(
+    run: Callable[[list[Row]], Sequence[Result]], rows: Sequence[Row], length: Callable[[Row], int]
+) -> list[Result]:
+    """Run rows in batches of one exact length.
+
+    Nothing is padded and CTranslate2 quantises each token on its own, so a row's result is the same in any company.
+    """
+    positions = defaultdict(list)
+    for position, row in enumerate(rows):
+        positions[length(row)].append(position)
+    batches = [
+        alike[start : start + size]
+        for tokens, alike in sorted(positions.items(), reverse=True)
+        for size in [max(8, _BATCH_TOKENS // tokens)]
+        for start in range(0, len(alike), size)
+    ]
+    results: dict[int, Result] = {}
+    with ThreadPoolExecutor(WORKERS) as pool:
+        for batch, found in zip(batches, pool.map(lambda batch: run([rows[i] for i in batch]), batches), strict=True):
+            results.update(zip(batch, found, strict=True))
+    return [results[position] for position in range(len(rows))]
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return np.round(1 / (1 + np.exp(-np.clip(logits, -30, 30))), 6)
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)

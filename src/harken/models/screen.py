@@ -1,0 +1,65 @@
+"""A sparse linear model that sets aside the reviews that are plainly not about privacy."""
+
+import re
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import Stemmer
+
+from harken.models.runtime import WEIGHTS, sigmoid
+
+BUCKETS = 1 << 18
+# Long reviews are scored in stretches, so that a point made in passing is not drowned by the rest.
+STRETCH_WORDS = 60
+_NOT_WORD = re.compile(r"[\W_]+")
+
+
+class Words(NamedTuple):
+    """One entry for each word of a batch of texts."""
+
+    text: np.ndarray
+    position: np.ndarray
+    features: np.ndarray  # three buckets: the stem, its first letters (which survive typos), the stem pair
+
+
+def hashed_words(texts: pa.Array) -> Words:
+    lists = pc.utf8_split_whitespace(pc.replace_substring_regex(pc.utf8_lower(texts), r"[.,!?/()\-]+", " "))
+    words, text = pc.list_flatten(lists), pc.list_parent_indices(lists)
+    present = pc.not_equal(words, "")
+    coded, text = words.filter(present).dictionary_encode(), text.filter(present).to_numpy()
+    # Python sees each distinct word once; the rest is array arithmetic.
+    stems = Stemmer.Stemmer("english", 0).stemWords([_NOT_WORD.sub("", word) for word in coded.dictionary.to_pylist()])
+    index = coded.indices.to_numpy()
+    stem = np.array([zlib.crc32(stem.encode()) for stem in stems], dtype=np.int64)[index]
+    prefix = np.array([zlib.crc32(stem[:4].encode(), 1) for stem in stems], dtype=np.int64)[index]
+    position = np.arange(len(text)) - np.searchsorted(text, text)
+    pair = (np.where(position > 0, np.roll(stem, 1), 1) * 1_000_003 + stem) >> 3
+    return Words(text, position, np.column_stack([stem, prefix, pair]) % BUCKETS)
+
+
+class Screen:
+    def __init__(self, folder: Path) -> None:
+        with np.load(folder / "weights.npz") as saved:
+            self._weights = saved["weights"].astype(np.float64)
+            self._bias = float(saved["bias"])
+            self.cut = float(saved["cut"])
+
+    def scores(self, texts: pa.Array) -> np.ndarray:
+        """A rough probability for each text. Those of `cut` or more deserve the encoder."""
+        words = hashed_words(texts)
+        starts = words.position % STRETCH_WORDS == 0
+        stretch = np.cumsum(starts) - 1
+        sums = np.bincount(stretch, self._weights[words.features].sum(1))
+        best = np.full(len(texts), -np.inf)
+        np.maximum.at(best, words.text[starts], sums / np.sqrt(np.bincount(stretch)))
+        return sigmoid(best + self._bias)
+
+
+@cache
+def screen() -> Screen:
+    return Screen(WEIGHTS / "screen")

@@ -1,0 +1,72 @@
+"""What can be done to a workspace. The command line and the Python API are both thin layers over these."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from harken.engines.stage import Progress, no_progress
+from harken.reviews.ingest import ingest
+from harken.reviews.pipeline import choose_settings, refresh_reviews
+from harken.sources.reviews import ReadOptions, find_review_files
+from harken.sources.tables import Frame
+from harken.workspace import apps
+from harken.workspace.manifest import Input
+from harken.workspace.store import REPORT_NAME, Store, changing
+
+
+def add_reviews(
+    root: Path,
+    sources: Sequence[Path | Frame],
+    options: ReadOptions,
+    *,
+    threshold: float | None = None,
+    screen: bool | None = None,
+    progress: Progress = no_progress,
+) -> list[Input]:
+    """Gives the inputs that were new. If any source is unusable, none is added."""
+    found = [
+        one for source in sources for one in (find_review_files([source]) if isinstance(source, Path) else [source])
+    ]
+    with changing(root, create=bool(found)) as store:
+        choose_settings(store, threshold, screen)
+        added = [entry for source in found if (entry := ingest(store, source, options, progress))]
+        refresh_reviews(store, progress)
+    return added
+
+
+def remove(root: Path, names: Sequence[str], progress: Progress = no_progress) -> list[Input]:
+    with changing(root) as store:
+        removed = [entry for name in names for entry in store.remove_inputs(name)]
+        refresh_reviews(store, progress)
+    if (root / REPORT_NAME).exists():
+        write_report(root)  # the old one quotes what was removed
+    return removed
+
+
+def regroup(root: Path, progress: Progress = no_progress) -> None:
+    with changing(root) as store:
+        refresh_reviews(store, progress, regroup=True)
+
+
+def alias_app(root: Path, app: str, aliases: Sequence[str], progress: Progress = no_progress) -> None:
+    with changing(root) as store:
+        apps.set_aliases(root, app, aliases)
+        refresh_reviews(store, progress)  # ids may now repeat within the app
+
+
+def group_apps(root: Path, group: str, members: Sequence[str]) -> None:
+    with changing(root):
+        apps.set_group(root, group, members)
+
+
+def detach_app(root: Path, name: str, progress: Progress = no_progress) -> None:
+    with changing(root) as store:
+        apps.detach(root, name)
+        refresh_reviews(store, progress)
+
+
+def write_report(root: Path, path: Path | None = None) -> Path:
+    from harken.report.file import write_report_file
+
+    path = path or root / REPORT_NAME
+    write_report_file(Store(root), path)
+    return path

@@ -1,0 +1,1 @@
+"""One front end, for the HTML file and the web app."""

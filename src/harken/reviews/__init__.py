@@ -1,0 +1,1 @@
+"""Reviews to themes, one module a stage."""

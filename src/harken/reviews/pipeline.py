@@ -1,0 +1,70 @@
+"""Bring everything that is computed from a workspace's reviews up to date."""
+
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+
+import pyarrow as pa
+
+from harken.engines.stage import Progress
+from harken.errors import HarkenError
+from harken.models.runtime import model_version
+from harken.reviews.classify import classify_stage
+from harken.reviews.issues import issues_stage
+from harken.reviews.leader import Topic
+from harken.reviews.themes import Theme, Wording, group
+from harken.workspace.cache import bring_up_to_date
+from harken.workspace.database import connect, rows_of
+from harken.workspace.schemas import STORED
+from harken.workspace.store import Store
+
+DEFAULT_SETTINGS = {"threshold": 0.5, "screen": True}
+
+# Of the records that share an id within an app, the newest stands; on a tie, the one from the input added last.
+_SUPERSEDED = """
+SELECT input, row FROM named_records
+QUALIFY row_number() OVER (PARTITION BY app, review_id ORDER BY date DESC NULLS LAST, place DESC, text_id, row) > 1
+ORDER BY ALL
+"""
+_UNSCORED = "SELECT DISTINCT text_id, text FROM current_records ANTI JOIN scores USING (text_id)"
+# By length, because the generator batches only texts of one length.
+_WITHOUT_ISSUES = """
+SELECT DISTINCT text_id, text[passage_start + 1 : passage_end] AS passage
+FROM scored_reviews ANTI JOIN generated USING (text_id)
+WHERE is_privacy
+ORDER BY length(passage)
+"""
+
+
+def choose_settings(store: Store, threshold: float | None, screen: bool | None) -> None:
+    """What is not given stays as the workspace has it."""
+    if threshold is not None and not 0 < threshold < 1:
+        raise HarkenError(f"The threshold is a probability, so it must be between 0 and 1, not {threshold}.")
+    given = {name: value for name, value in {"threshold": threshold, "screen": screen}.items() if value is not None}
+    store.manifest.settings |= given
+
+
+def refresh_reviews(store: Store, progress: Progress, *, regroup: bool = False) -> None:
+    if not store.manifest.shards("records") and "leaders" not in store.manifest.computed:
+        return
+    store.manifest.settings = DEFAULT_SETTINGS | store.manifest.settings
+    store.manifest.models |= {name: model_version(name) for name in ("screen", "review-encoder", "generator")}
+    with connect(store) as database:
+        store.replace_table("superseded", database.sql(_SUPERSEDED).to_arrow_table())
+    bring_up_to_date(store, classify_stage(screened=store.manifest.settings["screen"]), _UNSCORED, progress)
+    bring_up_to_date(store, issues_stage(), _WITHOUT_ISSUES, progress)
+    progress("Grouping themes", 0, 1)
+    _refresh_themes(store, regroup=regroup)
+    progress("Grouping themes", 1, 1)
+
+
+def _refresh_themes(store: Store, *, regroup: bool) -> None:
+    with connect(store) as database:
+        counted = database.execute("SELECT wording, side, concept, count(*) FROM generated_mentions GROUP BY ALL")
+        counts = {Topic(*topic): reviews for *topic, reviews in counted.fetchall()}
+        wordings = [Wording(**row) for row in rows_of(database, "FROM wordings")]
+        themes = [Theme(**row) for row in rows_of(database, "FROM leaders")]
+    first_seen = {theme.theme_id: theme.first_seen for theme in themes}
+    wordings, themes = group(counts, [] if regroup else wordings, [] if regroup else themes, datetime.now(UTC))
+    themes = [replace(theme, first_seen=first_seen.get(theme.theme_id, theme.first_seen)) for theme in themes]
+    store.replace_table("wordings", pa.Table.from_pylist([row._asdict() for row in wordings], STORED["wordings"]))
+    store.replace_table("leaders", pa.Table.from_pylist([asdict(theme) for theme in themes], STORED["leaders"]))

@@ -1,0 +1,128 @@
+"""Open a workspace folder, and change it all at once or not at all."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from harken.errors import HarkenError
+from harken.workspace.files import replacing
+from harken.workspace.manifest import MANIFEST_NAME, Input, Manifest, read_manifest
+from harken.workspace.schemas import STORED
+
+REPORT_NAME = "report.html"
+_LOCK_NAME = ".lock"
+
+
+class Store:
+    """A workspace as its manifest described it when it was opened."""
+
+    def __init__(self, root: Path) -> None:
+        if not (root / MANIFEST_NAME).is_file():
+            raise HarkenError(
+                f"There is no workspace at {root}. Make one with `harken reviews FILE`, or name another with -w."
+            )
+        self.root = root
+        self.manifest = read_manifest(root / MANIFEST_NAME)
+
+    @property
+    def scratch(self) -> Path:
+        """For a writer's temporary files; emptied when it finishes."""
+        (self.root / "tmp").mkdir(exist_ok=True)
+        return self.root / "tmp"
+
+    def write_shard(self, table: str, rows: pa.Table | pa.RecordBatch, folder: str | None = None) -> str:
+        """Store rows under a name made from their content. They count once the manifest lists that name."""
+        buffer = pa.BufferOutputStream()
+        pq.write_table(pa.table(rows).cast(STORED[table]), buffer, compression="zstd")
+        content = buffer.getvalue()
+        shard = f"{folder or f'tables/{table}'}/{hashlib.sha256(content).hexdigest()[:20]}.parquet"
+        (self.root / shard).parent.mkdir(parents=True, exist_ok=True)
+        with replacing(self.root / shard) as temporary:
+            temporary.write_bytes(content)
+        return shard
+
+    def replace_table(self, table: str, rows: pa.Table) -> None:
+        self.manifest.computed[table] = [self.write_shard(table, rows)]
+
+    def has_input(self, key: str) -> bool:
+        return any(entry.key == key for entry in self.manifest.inputs)
+
+    def add_input(self, entry: Input) -> None:
+        """The same content read with other options is a correction, and takes the earlier reading's place."""
+        others = [old for old in self.manifest.inputs if (old.kind, old.sha256) != (entry.kind, entry.sha256)]
+        self.manifest.inputs = [*others, entry]
+
+    def remove_inputs(self, name: str) -> list[Input]:
+        """Take out the input with this key or name, with any earlier content that was added under the same name."""
+        inputs = self.manifest.inputs
+        found = [entry for entry in inputs if name == entry.key or Path(name) == Path(entry.name)]
+        found = found or [entry for entry in inputs if Path(name).name == Path(entry.name).name]
+        if len({entry.name for entry in found}) != 1:
+            known = ", ".join(f"{entry.name} ({entry.key})" for entry in (found or inputs)[:20]) or "none"
+            problem = f"Several inputs are called {name}" if found else f"No input is called {name}"
+            raise HarkenError(f"{problem}. Give one of these names or keys: {known}.")
+        self.manifest.inputs = [entry for entry in inputs if entry not in found]
+        return found
+
+
+@contextmanager
+def changing(root: Path, *, create: bool = False) -> Iterator[Store]:
+    """The only way to write. Changes show when the block ends; if it fails, the workspace is as it was."""
+    from filelock import FileLock, Timeout
+
+    existed = root.exists()
+    fresh = create and not (root / MANIFEST_NAME).exists()
+    if fresh:
+        _start(root)
+    Store(root)  # refuse a missing or newer workspace before anything is written to it
+    try:
+        with FileLock(root / _LOCK_NAME, timeout=0):
+            store = Store(root)
+            try:
+                yield store
+            finally:
+                shutil.rmtree(store.scratch)
+            _save(root, store.manifest)
+            _sweep(store)
+    except Timeout:
+        raise HarkenError(f"Another Harken is writing to {root}. Try again when it has finished.") from None
+    except HarkenError:
+        if fresh:
+            _undo_start(root, keep_folder=existed)
+        else:
+            _sweep(Store(root))
+        raise
+
+
+def _start(root: Path) -> None:
+    if root.exists() and (not root.is_dir() or any(not path.name.startswith(".") for path in root.iterdir())):
+        raise HarkenError(f"{root} is not a workspace and is not an empty folder. Name a new folder with -w.")
+    root.mkdir(parents=True, exist_ok=True)
+    _save(root, Manifest())
+
+
+def _undo_start(root: Path, *, keep_folder: bool) -> None:
+    for folder in ("tables", "cache"):
+        shutil.rmtree(root / folder, ignore_errors=True)
+    for name in (MANIFEST_NAME, _LOCK_NAME):
+        (root / name).unlink(missing_ok=True)
+    if not keep_folder:
+        shutil.rmtree(root)
+
+
+def _save(root: Path, manifest: Manifest) -> None:
+    with replacing(root / MANIFEST_NAME) as temporary:
+        temporary.write_text(manifest.to_json(), encoding="utf-8")
+
+
+def _sweep(store: Store) -> None:
+    """Delete tables that the manifest no longer names, so that the text of a removed input is really gone."""
+    kept = {store.root / shard for shard in store.manifest.all_shards()}
+    for path in store.root.glob("tables/*/*"):
+        if path not in kept:
+            path.unlink()

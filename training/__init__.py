@@ -1,0 +1,1 @@
+"""Recipes of the shipped weights. See docs/training.md."""

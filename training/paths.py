@@ -1,0 +1,20 @@
+"""Where the recipes read and write."""
+
+import hashlib
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = Path(os.environ.get("HARKEN_DATA", ROOT.parent / "shared" / "data"))
+LABELS = ROOT / "training" / "labels"
+CHECKPOINTS = ROOT / "training" / "checkpoints"
+WEIGHTS = ROOT / "src" / "harken" / "models" / "weights"
+
+
+def text_id(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def is_held_out(text: str) -> bool:
+    """One text in sixteen is kept for validation. A hash decides, so the held-out corpus rows are a natural sample."""
+    return text_id(text).endswith("0")

@@ -1,0 +1,117 @@
+"""Train the review encoder: privacy, emotion, quote quality and issue embeddings from one pass.
+
+python -m training.review_encoder
+"""
+
+import random
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import torch
+from torch.nn import functional
+
+from harken.models.vocabulary import CONCEPTS, EMOTIONS
+from training.encoder import WIDTH, HeadedEncoder
+from training.loop import DEVICE, by_length, fit, seed_everything
+from training.paths import CHECKPOINTS, WEIGHTS, is_held_out
+from training.review_data import labelled_reviews, split
+
+WINDOW = 160
+BATCH_TOKENS = 1280
+HEADS = {
+    "privacy": 1,
+    "privacy_broad": 1,  # Ebrahimi and Mahmoud draw the line elsewhere, so their labels get a head of their own
+    "concepts": len(CONCEPTS),  # only a training signal
+    "emotions": len(EMOTIONS),
+    "review_emotion": len(EMOTIONS),  # added to `emotions`, so feelings that are rare in reviews stay possible
+    "quality": 1,
+    "embedding": WIDTH,
+}
+
+
+class Example(NamedTuple):
+    ids: list[int]
+    targets: dict
+
+
+def multi_hot(labels: list[str], names: tuple[str, ...]) -> list[float]:
+    return [float(name in labels) for name in names]
+
+
+def examples(model: HeadedEncoder, texts: pd.Series, targets: list[dict]) -> list[Example]:
+    rows = zip(texts, model.tokenise(list(texts), WINDOW), targets, strict=True)
+    return [Example(ids, target) for text, ids, target in rows if not is_held_out(text)]
+
+
+def review_targets(row: tuple) -> dict:
+    targets = {"privacy": [float(row.privacy)], "concepts": multi_hot([i["concept"] for i in row.issues], CONCEPTS)}
+    return targets | ({"review_emotion": EMOTIONS.index(row.emotion)} if row.privacy else {})
+
+
+def tasks(model: HeadedEncoder) -> dict[str, list[Example]]:
+    """Call before training: the issue embeddings are the stock model's."""
+    reviews, people = labelled_reviews(), split("people_labelled")
+    emotions, quality = split("goemotions"), split("quality")
+    issues = pd.Series(sorted({i["issue"] for row in reviews.issues for i in row}))
+    stock = functional.normalize(model.eval().pooled(model.tokenise(list(issues), WINDOW))).tolist()
+    heads = people.set.map({"pctd": "privacy", "ebrahimi-investing": "privacy_broad"})
+    return {
+        "reviews": examples(model, reviews.text, [review_targets(row) for row in reviews.itertuples()]),
+        "people": examples(model, people.text, [{h: [float(y)]} for h, y in zip(heads, people.privacy, strict=True)]),
+        "emotions": examples(model, emotions.text, [{"emotions": multi_hot(y, EMOTIONS)} for y in emotions.labels]),
+        "quality": examples(model, quality.text, [{"quality": [float(y)]} for y in quality.high]),
+        "issues": examples(model, issues, [{"embedding": vector} for vector in stock]),
+    }
+
+
+def head_loss(model: HeadedEncoder, name: str, pooled: torch.Tensor, wanted: torch.Tensor) -> torch.Tensor:
+    """Summed over the examples."""
+    found = model.heads[name](pooled)
+    if name == "embedding":
+        return 2 * (1 - functional.cosine_similarity(found, wanted)).sum()
+    if name == "review_emotion":
+        prior = 0.5 * model.heads["emotions"](pooled).detach()
+        return 0.5 * functional.cross_entropy(found + prior, wanted, reduction="sum", label_smoothing=0.02)
+    weight = {"emotions": 0.15, "concepts": 0.25, "privacy": 1.5}.get(name, 1.0)
+    positives = torch.tensor(2.0 if name == "emotions" else 1.0)
+    return weight * functional.binary_cross_entropy_with_logits(found, wanted, reduction="sum", pos_weight=positives)
+
+
+def batch_loss(model: HeadedEncoder, batch: list[Example]) -> torch.Tensor:
+    pooled = model([example.ids for example in batch])
+    loss = torch.zeros((), device=DEVICE)
+    for name in HEADS:
+        rows = [i for i, example in enumerate(batch) if name in example.targets]
+        if rows:
+            wanted = torch.tensor([batch[i].targets[name] for i in rows], device=DEVICE)
+            loss = loss + head_loss(model, name, pooled[rows], wanted)
+    return loss / 40
+
+
+def epoch(rows: list[Example], rng: random.Random) -> list[list[Example]]:
+    return by_length(rows, lambda example: len(example.ids), BATCH_TOKENS, rng)
+
+
+def export(model: HeadedEncoder) -> None:
+    heads = {name: model.head_arrays(name) for name in HEADS if name != "concepts"}
+    heads["review_emotion"] = heads["review_emotion"] + 0.5 * heads["emotions"]
+    model.export(WEIGHTS / "review-encoder", {name: head.astype(np.float32) for name, head in heads.items()})
+
+
+def main() -> None:
+    rng = seed_everything()
+    model = HeadedEncoder(HEADS)
+    with torch.no_grad():
+        model.heads["embedding"].weight.copy_(torch.eye(WIDTH))
+        model.heads["emotions"].bias.fill_(-3)
+        model.heads["concepts"].bias.fill_(-3)
+    data = tasks(model)
+    everything = [example for rows in data.values() for example in rows]
+    groups = model.parameter_groups(body_rate=1.5e-4, head_rate=3e-3)
+    fit(model, groups, epoch(everything, rng), lambda b: batch_loss(model, b), CHECKPOINTS / "review-1.pt", 0.3)
+    export(model)
+
+
+if __name__ == "__main__":
+    main()
