@@ -19,6 +19,7 @@ TABLES: dict[str, Callable[[Database], pa.RecordBatchReader]] = {
     "issues": _view("issues"),
     "themes": _view("themes"),
     "inputs": _view("inputs"),
+    "edits": _view("edits"),
 }
 
 

@@ -13,6 +13,11 @@ ENTERED_NAME = "entered.sqlite"
 _MIGRATIONS = [
     "CREATE TABLE app_aliases (alias TEXT PRIMARY KEY, app TEXT NOT NULL)",
     "CREATE TABLE app_groups (app TEXT PRIMARY KEY, app_group TEXT NOT NULL)",
+    """CREATE TABLE edit_log (
+        edit INTEGER PRIMARY KEY, made_at TEXT NOT NULL, who TEXT NOT NULL, why TEXT NOT NULL,
+        kind TEXT NOT NULL, subject TEXT NOT NULL, detail TEXT NOT NULL, value TEXT NOT NULL, evidence TEXT,
+        summary TEXT NOT NULL, undone_at TEXT, undone_by TEXT
+    )""",
 ]
 
 
