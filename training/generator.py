@@ -78,6 +78,8 @@ def small_model(kept: list[int]) -> T5ForConditionalGeneration:
     assert not torch.equal(model.shared.weight, model.lm_head.weight), "FLAN-T5's output layer is not tied"
     model.decoder.block = torch.nn.ModuleList(model.decoder.block[i] for i in DECODER_LAYERS)
     model.config.num_decoder_layers = len(DECODER_LAYERS)
+    for block in (*model.encoder.block, *model.decoder.block):
+        block.layer[-1].DenseReluDense.act = torch.nn.GELU("tanh")  # the same function, in one kernel
     embeddings, projection = model.shared.weight.data, model.lm_head.weight.data
     model.shared = model.encoder.embed_tokens = torch.nn.Embedding.from_pretrained(embeddings[kept])
     model.decoder.embed_tokens = torch.nn.Embedding.from_pretrained(embeddings[kept[:OUTPUT_PIECES]])
@@ -129,7 +131,8 @@ def main() -> None:
     model = small_model(kept)
     steps = [batch for pairs in epochs for batch in batches_of(pairs, tokenizer, rng)]
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    fit(model, [{"params": trained, "lr": 8e-4}], steps, lambda batch: batch_loss(model, batch), CHECKPOINT)
+    groups, lowest = [{"params": trained, "lr": 8e-4}], model.encoder.block[:3]
+    fit(model, groups, steps, lambda batch: batch_loss(model, batch), CHECKPOINT, settling=lowest, settled_at=200)
     export(model, tokenizer, WEIGHTS / "generator")
 
 

@@ -41,9 +41,16 @@ def fit(
     batches: Sequence[T],
     loss_of: Callable[[T], torch.Tensor],
     checkpoint: Path,
+    *,
     final_rate: float = 0.0,
+    settling: Sequence[torch.nn.Module] = (),
+    settled_at: int = 0,
 ) -> None:
-    """Warm up, hold, then decay to `final_rate` of the peak. Goes on from `checkpoint` if it exists."""
+    """Warm up, hold, then decay to `final_rate` of the peak. Goes on from `checkpoint` if it exists.
+
+    The `settling` modules are frozen from step `settled_at`: the lowest layers change least, and skipping their
+    gradients buys more steps.
+    """
     total = len(batches)
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -57,6 +64,8 @@ def fit(
     model.train()
     started, losses = time.monotonic(), []
     for step in range(schedule.last_epoch, total):
+        for module in settling if step >= settled_at else ():
+            module.requires_grad_(False)
         loss = loss_of(batches[step])
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)

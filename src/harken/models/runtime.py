@@ -26,7 +26,7 @@ def model_version(name: str) -> str:
     """A fingerprint of a model's files, which keys everything that it computed."""
     digest = hashlib.sha256()
     for path in sorted((WEIGHTS / name).iterdir()):
-        if path.suffix != ".md":
+        if path.name not in ("README.md", "reliability.json"):  # these only describe it
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
 

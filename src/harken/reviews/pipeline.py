@@ -30,7 +30,7 @@ _UNSCORED = "SELECT DISTINCT text_id, text FROM current_records ANTI JOIN scores
 _WITHOUT_ISSUES = """
 SELECT DISTINCT text_id, text[passage_start + 1 : passage_end] AS passage
 FROM scored_reviews ANTI JOIN generated USING (text_id)
-WHERE is_privacy
+WHERE is_flagged
 ORDER BY length(passage)
 """
 
@@ -63,8 +63,11 @@ def _refresh_themes(store: Store, *, regroup: bool) -> None:
         counts = {Topic(*topic): reviews for *topic, reviews in counted.fetchall()}
         wordings = [Wording(**row) for row in rows_of(database, "FROM wordings")]
         themes = [Theme(**row) for row in rows_of(database, "FROM leaders")]
+        renamed = [row["value"] for row in rows_of(database, "FROM standing_edits WHERE kind = 'rename'")]
     first_seen = {theme.theme_id: theme.first_seen for theme in themes}
-    wordings, themes = group(counts, [] if regroup else wordings, [] if regroup else themes, datetime.now(UTC))
+    if regroup:
+        wordings, themes = [], []
+    wordings, themes = group(counts, wordings, themes, datetime.now(UTC), reserved_titles=renamed)
     themes = [replace(theme, first_seen=first_seen.get(theme.theme_id, theme.first_seen)) for theme in themes]
     store.replace_table("wordings", pa.Table.from_pylist([row._asdict() for row in wordings], STORED["wordings"]))
     store.replace_table("leaders", pa.Table.from_pylist([asdict(theme) for theme in themes], STORED["leaders"]))

@@ -36,7 +36,11 @@ class Theme:
 
 
 def group(
-    counts: Mapping[Topic, int], wordings: Sequence[Wording], themes: Sequence[Theme], now: datetime
+    counts: Mapping[Topic, int],
+    wordings: Sequence[Wording],
+    themes: Sequence[Theme],
+    now: datetime,
+    reserved_titles: Sequence[str] = (),
 ) -> tuple[list[Wording], list[Theme]]:
     """Add the wordings in `counts` to those already grouped. The result does not depend on the order of `counts`."""
     issue_of = {(wording_key(old.wording), old.side): old for old in wordings}
@@ -56,7 +60,7 @@ def group(
     for (name, side, _), reviews in counts.items():
         wording = placed.setdefault((name, side), issue_of[wording_key(name), side]._replace(wording=name))
         sizes[wording.theme_id][wording.issue] += reviews
-    return sorted(placed.values()), _titled(led.values(), sizes)
+    return sorted(placed.values()), _titled(led.values(), sizes, reserved_titles)
 
 
 def _merge_wordings(counts: Mapping[Topic, int]) -> list[Topic]:
@@ -85,7 +89,7 @@ def _new_theme(leader: Topic, now: datetime) -> Theme:
     return Theme(f"t{digest.hexdigest()[:10]}", leader.name, leader.side, leader.concept, now)
 
 
-def _titled(themes: Iterable[Theme], sizes: Mapping[str, Counter[str]]) -> list[Theme]:
+def _titled(themes: Iterable[Theme], sizes: Mapping[str, Counter[str]], reserved: Sequence[str]) -> list[Theme]:
     """Give each theme that needs a title the best one that is free, larger themes first."""
     issues = {theme_id: _commonest_first(own) for theme_id, own in sizes.items()}
     kept, untitled = [], []
@@ -97,7 +101,7 @@ def _titled(themes: Iterable[Theme], sizes: Mapping[str, Counter[str]]) -> list[
             untitled.append(replace(theme, titled_from=top))
     untitled.sort(key=lambda theme: (-sizes[theme.theme_id].total(), theme.theme_id))
 
-    taken = {wording_key(theme.title) for theme in kept}
+    taken = {wording_key(title) for title in (*reserved, *(theme.title for theme in kept))}
     for theme, titles in zip(untitled, ranked_titles([issues[theme.theme_id] for theme in untitled]), strict=True):
         marked = chain([f"{titles[0]} ({theme.side})"], (f"{titles[0]} ({number})" for number in count(2)))
         title = next(title for title in chain(titles, marked) if wording_key(title) not in taken)

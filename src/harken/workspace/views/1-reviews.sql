@@ -6,32 +6,93 @@ FROM records JOIN inputs USING (input) LEFT JOIN app_aliases ON records.app = ap
 CREATE VIEW current_records AS
 FROM named_records ANTI JOIN superseded USING (input, row);
 
--- `is_privacy` is null for a language that the models cannot read, and false for what the screen set aside.
+CREATE TABLE unflagged AS
+SELECT DISTINCT subject AS review_id, coalesce(app_aliases.app, detail) AS named_app, true AS overruled
+FROM standing_edits LEFT JOIN app_aliases ON detail = alias
+WHERE kind = 'not_privacy';
+
+-- `is_flagged` is the models' verdict: null for a language that they cannot read, false for what the screen set aside.
+-- `is_privacy` is that verdict after people's corrections.
 CREATE VIEW scored_reviews AS
 SELECT
     current_records.*, scores.* EXCLUDE (text_id), app_groups.app_group, ekman.emotion_group,
-    CASE WHEN privacy_score IS NOT NULL THEN passage_start IS NOT NULL AND privacy_score >= threshold END AS is_privacy
+    CASE WHEN privacy_score IS NOT NULL THEN passage_start IS NOT NULL AND privacy_score >= threshold END AS is_flagged,
+    CASE WHEN is_flagged THEN overruled IS NULL ELSE is_flagged END AS is_privacy
 FROM current_records
 JOIN scores USING (text_id)
 LEFT JOIN ekman USING (emotion)
 LEFT JOIN app_groups USING (app)
+LEFT JOIN unflagged ON unflagged.review_id = current_records.review_id AND named_app = coalesce(current_records.app, '')
 CROSS JOIN settings;
 
--- One row for each issue that the generator wrote for a privacy review, in its own wording.
+-- Where each theme ended up after people's merges. An edit that names a theme lost in regrouping lies dormant.
+CREATE TABLE theme_homes AS
+WITH RECURSIVE merges AS (
+    SELECT subject, value FROM standing_edits WHERE kind = 'merge' AND value IN (SELECT theme_id FROM leaders)
+),
+followed(theme_id, home, passed) AS (
+    SELECT theme_id, theme_id, [theme_id] FROM leaders
+    UNION ALL
+    SELECT theme_id, value, list_append(passed, value) FROM followed JOIN merges ON home = subject
+    WHERE NOT list_contains(passed, value)
+)
+SELECT theme_id, arg_max(home, len(passed)) AS home FROM followed GROUP BY theme_id;
+
+-- A theme is new if it came with the latest reviews, into a workspace that had themes already.
+CREATE TABLE named_themes AS
+SELECT
+    theme_id, coalesce(value, title) AS theme, side, concept, first_seen,
+    coalesce(
+        first_seen > (SELECT min(first_seen) FROM leaders)
+        AND first_seen >= (SELECT max(added) FROM inputs WHERE kind = 'reviews'),
+        false
+    ) AS is_new
+FROM leaders LEFT JOIN (FROM standing_edits WHERE kind = 'rename') ON subject = theme_id
+WHERE theme_id IN (SELECT home FROM theme_homes);
+
+-- Each wording's issue and theme, after people's moves, merges and renames.
+CREATE TABLE placed_wordings AS
+WITH moves AS (
+    SELECT issue, side, arg_max(value, edit) AS moved_to
+    FROM standing_edits JOIN wordings ON subject = wording AND detail = side
+    WHERE kind = 'move' AND value IN (SELECT theme_id FROM leaders)
+    GROUP BY issue, side
+)
+SELECT wording, wordings.side, issue, wordings.concept, home AS theme_id, theme
+FROM wordings
+LEFT JOIN moves USING (issue, side)
+JOIN theme_homes ON theme_homes.theme_id = coalesce(moved_to, wordings.theme_id)
+JOIN named_themes ON named_themes.theme_id = home;
+
+-- One row for each issue that the generator wrote for a flagged review, in its own wording.
 CREATE VIEW generated_mentions AS
 SELECT *, CASE stance WHEN 'praise' THEN 'praise' ELSE 'concern' END AS side
 FROM (
     SELECT scored_reviews.*, unnest(issues, recursive := true), generate_subscripts(issues, 1) AS position
     FROM scored_reviews JOIN generated USING (text_id)
-    WHERE is_privacy
+    WHERE is_flagged
 );
 
 -- One row for each privacy review and issue, with all that is known of the review.
 CREATE VIEW mentions AS
-SELECT
-    generated_mentions.* EXCLUDE (concept), wordings.issue, wordings.concept, wordings.theme_id, leaders.title AS theme
-FROM generated_mentions JOIN wordings USING (wording, side) JOIN leaders USING (theme_id)
+SELECT generated_mentions.* EXCLUDE (concept), issue, placed_wordings.concept, theme_id, theme
+FROM generated_mentions JOIN placed_wordings USING (wording, side)
+WHERE is_privacy
 QUALIFY row_number() OVER (PARTITION BY input, row, issue ORDER BY position) = 1;
+
+-- The denominator of every rate. An input that is largely about privacy was filtered before it came,
+-- and its rates would mean nothing.
+CREATE VIEW volume AS
+WITH counted AS MATERIALIZED (
+    SELECT
+        input, app, app_group, category, country, version, rating, date::DATE AS day,
+        count(*) AS reviews, count(*) FILTER (is_privacy) AS privacy
+    FROM scored_reviews WHERE is_privacy IS NOT NULL GROUP BY ALL
+),
+judged AS (
+    SELECT input, sum(privacy) >= 10 AND sum(privacy) > 0.4 * sum(reviews) AS prefiltered FROM counted GROUP BY input
+)
+FROM counted JOIN judged USING (input);
 
 -- The public tables.
 
@@ -48,9 +109,9 @@ FROM mentions
 ORDER BY place, row, position;
 
 CREATE VIEW themes AS
-SELECT
-    theme_id, any_value(theme) AS theme, count(DISTINCT (input, row)) AS reviews, count(DISTINCT issue) AS issues,
-    any_value(leaders.side) AS side, any_value(leaders.concept) AS concept, any_value(first_seen) AS first_seen
-FROM mentions JOIN leaders USING (theme_id)
-GROUP BY theme_id
+WITH sized AS (
+    SELECT theme_id, count(DISTINCT (input, row)) AS reviews, count(DISTINCT issue) AS issues FROM mentions GROUP BY ALL
+)
+SELECT theme_id, theme, reviews, issues, side, concept, first_seen, is_new
+FROM sized JOIN named_themes USING (theme_id)
 ORDER BY reviews DESC, theme_id;

@@ -1,0 +1,34 @@
+"""Overrule or enter a cell of the policy matrix."""
+
+from pathlib import Path
+
+from harken.corrections.log import Edit, record
+from harken.corrections.lookup import unknown
+from harken.errors import HarkenError
+from harken.workspace.database import connect
+from harken.workspace.store import Store
+
+STATUSES = ("does", "does_not", "mixed", "silent")
+
+
+def set_finding(
+    root: Path, policy: str, concern: str, status: str, *, sentence: str | None = None, who: str, why: str = ""
+) -> Edit:
+    """`sentence` is the evidence, where the policy has any."""
+    concern, status = concern.strip().upper(), status.strip().lower().replace("-", "_").replace(" ", "_")
+    if status not in STATUSES:
+        raise HarkenError(f'"{status}" is not a status. Choose from: {", ".join(STATUSES)}.')
+    with connect(Store(root)) as database:
+        policies = [name for (name,) in database.execute("SELECT policy FROM policies").fetchall()]
+        if policy not in policies:
+            raise unknown("policy", policy, policies, "policies")
+        concerns = [
+            code for (code,) in database.execute("SELECT concern FROM matrix WHERE policy = ?", [policy]).fetchall()
+        ]
+    if concern not in concerns:
+        raise unknown("concern", concern, concerns, "concerns")
+    summary = f"Set {concern} of {policy} to {status}"
+    evidence = (sentence or "").strip() or None
+    return record(
+        root, "finding", summary, subject=policy, detail=concern, value=status, evidence=evidence, who=who, why=why
+    )
