@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from harken import operations, prediction
 from harken.errors import HarkenError
+from harken.policies.ingest import AddedPolicies, PolicyOptions
 from harken.reviews.accounts import ReviewCounts, count_reviews
 from harken.sources.reviews import ReadOptions
 from harken.sources.tables import Frame
@@ -49,8 +50,21 @@ class Workspace:
         with connect(Store(self.path)) as database:
             return count_reviews(database)
 
+    def add_policies(
+        self,
+        *sources: Source,
+        app: str | None = None,
+        sector: str | None = None,
+        date_order: Literal["dmy", "mdy"] | None = None,
+    ) -> AddedPolicies:
+        """Add documents, tables, folders or data frames and code what is new. Gives the names of the policies.
+
+        `app` and `sector` are for policies that name none. A changed document replaces the one that has its name.
+        """
+        return operations.add_policies(self.path, _as_paths(sources), PolicyOptions(app, sector, date_order))
+
     def remove(self, name: Location) -> None:
-        """Take an input out again, by its path or by the `input` key in the `inputs` table."""
+        """Take an input out again, by its path or by the `input` key in the `inputs` table; or one policy."""
         operations.remove(self.path, [str(name)])
 
     def table(self, name: str) -> pa.Table:

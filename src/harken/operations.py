@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harken.engines.stage import Progress, no_progress
+from harken.errors import HarkenError
+from harken.policies.ingest import AddedPolicies, PolicyOptions, ingest_policies
+from harken.policies.pipeline import refresh_policies
+from harken.policies.removal import remove_policies
 from harken.reviews.ingest import ingest
 from harken.reviews.pipeline import choose_settings, refresh_reviews
 from harken.sources.reviews import ReadOptions, find_review_files
@@ -33,10 +37,22 @@ def add_reviews(
     return added
 
 
+def add_policies(
+    root: Path, sources: Sequence[Path | Frame], options: PolicyOptions, progress: Progress = no_progress
+) -> AddedPolicies:
+    """A document that cannot be read is added as unreadable. If a path or table is unusable, nothing is added."""
+    if not sources and (options.app or options.sector):
+        raise HarkenError("An app or a sector applies to the policies being added. Give their paths again with it.")
+    with changing(root, create=bool(sources)) as store:
+        added = ingest_policies(store, sources, options, progress)
+        refresh_policies(store, progress)
+    return added
+
+
 def remove(root: Path, names: Sequence[str], progress: Progress = no_progress) -> list[Input]:
     with changing(root) as store:
-        removed = [entry for name in names for entry in store.remove_inputs(name)]
-        refresh_reviews(store, progress)
+        removed = [entry for name in names for entry in remove_policies(store, name) or store.remove_inputs(name)]
+        _refresh(store, progress)
     if (root / REPORT_NAME).exists():
         write_report(root)  # the old one quotes what was removed
     return removed
@@ -50,7 +66,7 @@ def regroup(root: Path, progress: Progress = no_progress) -> None:
 def alias_app(root: Path, app: str, aliases: Sequence[str], progress: Progress = no_progress) -> None:
     with changing(root) as store:
         apps.set_aliases(root, app, aliases)
-        refresh_reviews(store, progress)  # ids may now repeat within the app
+        _refresh(store, progress)  # ids may now repeat within the app, and versions follow each other
 
 
 def group_apps(root: Path, group: str, members: Sequence[str]) -> None:
@@ -61,7 +77,12 @@ def group_apps(root: Path, group: str, members: Sequence[str]) -> None:
 def detach_app(root: Path, name: str, progress: Progress = no_progress) -> None:
     with changing(root) as store:
         apps.detach(root, name)
-        refresh_reviews(store, progress)
+        _refresh(store, progress)
+
+
+def _refresh(store: Store, progress: Progress) -> None:
+    refresh_reviews(store, progress)
+    refresh_policies(store, progress)
 
 
 def write_report(root: Path, path: Path | None = None) -> Path:

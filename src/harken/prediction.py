@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harken.errors import HarkenError
+from harken.models.policy_encoder import THRESHOLD, policy_encoder
 from harken.models.review_encoder import review_encoder
 from harken.reviews.issues import issues_of
 from harken.reviews.titles import ranked_titles
@@ -35,12 +36,22 @@ def _title(rows: Rows) -> list[list[str]]:
     return [titles[:1] for titles in ranked_titles(issue_sets)]
 
 
+def _concerns(rows: Rows) -> list[list[str]]:
+    encoder = policy_encoder()
+    headings, lead_ins = ([row.get(name) or "" for row in rows] for name in ("heading", "lead_in"))
+    return [
+        [label for label, score in zip(encoder.labels, scores, strict=True) if score >= THRESHOLD]
+        for scores in encoder.read(_texts(rows), headings, lead_ins).scores
+    ]
+
+
 TASKS = {
     "privacy": Task("score", lambda rows: review_encoder().read(_texts(rows)).privacy.tolist()),
     "quality": Task("score", lambda rows: review_encoder().read(_texts(rows)).quality.tolist()),
     "emotions": Task("labels", lambda rows: review_encoder().read(_texts(rows)).emotions),
     "issues": Task("labels", _issues),
     "title": Task("labels", _title),
+    "concerns": Task("labels", _concerns),
 }
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable
 import pyarrow as pa
 
 from harken.errors import HarkenError
+from harken.policies.codebook import concerns
+from harken.policies.sectors import sector_differences
 from harken.workspace.database import Database
 
 _BATCH_ROWS = 50_000
@@ -14,10 +16,23 @@ def _view(name: str) -> Callable[[Database], pa.RecordBatchReader]:
     return lambda database: database.sql(f"FROM {name}").to_arrow_reader(_BATCH_ROWS)
 
 
+def _computed(compute: Callable[[Database], pa.Table]) -> Callable[[Database], pa.RecordBatchReader]:
+    return lambda database: compute(database).to_reader(_BATCH_ROWS)
+
+
 TABLES: dict[str, Callable[[Database], pa.RecordBatchReader]] = {
     "reviews": _view("reviews"),
     "issues": _view("issues"),
     "themes": _view("themes"),
+    "concerns": _computed(concerns),
+    "policies": _view("policies"),
+    "sentences": _view("sentences"),
+    "findings": _view("findings"),
+    "matrix": _view("matrix"),
+    "prevalence": _view("prevalence"),
+    "sector_differences": _computed(sector_differences),
+    "sentence_changes": _view("sentence_changes"),
+    "concern_changes": _view("concern_changes"),
     "inputs": _view("inputs"),
     "edits": _view("edits"),
 }

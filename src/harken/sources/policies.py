@@ -18,7 +18,7 @@ from harken.sources.policy_files import PolicyFile, find_policy_files
 from harken.sources.tables import TABLE_SUFFIXES, Field, Frame, Table
 from harken.sources.text import cannot_open
 
-__all__ = ["PolicyDocument", "PolicyFile", "find_policy_files", "read_policies"]
+__all__ = ["PolicyDocument", "PolicyFile", "find_policy_files", "read_policies", "unused_name"]
 
 _FIELDS = (
     Field("text", ("text", "policy_text", "content", "body"), required=True),
@@ -103,7 +103,7 @@ def _read_table(table: Table, table_name: str, warn: Callable[[str], None]) -> I
             warn(f'{table.name}, {table.unit} {row["line"]}: "{shortened(row["date"])}" is not a date.')
         if repeats[name] > 1 and date:
             name, app = f"{name}/{date}", app or name
-        name = _unused(name, taken)
+        name = unused_name(name, taken)
         text = row["text"] or ""
         source = row["url"] or (_FRAME if table_name == _FRAME else table.name)
         document = PolicyDocument(name, app, row["sector"], date, source, hashlib.sha256(text.encode()).hexdigest(), [])
@@ -126,7 +126,7 @@ def _name(row: dict[str, Any], table_name: str) -> str:
     return row["policy"] or row["app"] or row["url"] or f"{table_name} row {row['row'] + 1}"
 
 
-def _unused(name: str, taken: set[str]) -> str:
+def unused_name(name: str, taken: set[str]) -> str:
     candidate, number = name, 1
     while candidate in taken:
         number += 1

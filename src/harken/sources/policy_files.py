@@ -34,7 +34,7 @@ def find_policy_files(paths: Iterable[Path | str]) -> list[PolicyFile]:
         if not path.exists():
             raise HarkenError(f"{path} does not exist. Check the path.")
         for file in _files_in(path) if path.is_dir() else [_describe(path, Path(path.name), named=True)]:
-            files.setdefault(_absolute(file.path), file)
+            files.setdefault(absolute(file.path), file)
     return _told_apart(list(files.values()))
 
 
@@ -65,7 +65,7 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 def _describe(path: Path, relative: Path, *, named: bool) -> PolicyFile:
     date = _date_in(path.stem)
-    app = (_absolute(path).parent.name or None) if date else None
+    app = (absolute(path).parent.name or None) if date else None
     if app and len(relative.parts) == 1:
         relative = app / relative
     return PolicyFile(path, relative.as_posix(), app, date, named)
@@ -90,10 +90,10 @@ def _told_apart(files: list[PolicyFile]) -> list[PolicyFile]:
 
 
 def _with_parent(file: PolicyFile) -> PolicyFile:
-    parts = _absolute(file.path).parts[-len(Path(file.policy).parts) - 1 :]
+    parts = absolute(file.path).parts[-len(Path(file.policy).parts) - 1 :]
     return file._replace(policy=Path(*parts).as_posix())
 
 
-def _absolute(path: Path) -> Path:
+def absolute(path: Path) -> Path:
     """Without following links, so that a file keeps the name and folder that the user sees."""
     return Path(os.path.normpath(path.absolute()))

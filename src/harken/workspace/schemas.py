@@ -4,6 +4,11 @@ import pyarrow as pa
 
 TIME = pa.timestamp("us", "UTC")
 TEXT = pa.string()
+_RELIABILITY = {
+    "reliability": TEXT,
+    "examples": pa.int32(),
+    **dict.fromkeys(("sensitivity", "specificity", "precision", "f1"), pa.float64()),
+}
 
 STORED = {
     # Every review with text, as read. `input` and `row` say where from.
@@ -53,6 +58,62 @@ STORED = {
             "title": TEXT,
             "titled_from": pa.list_(TEXT),
             "first_seen": TIME,
+        }
+    ),
+    # Every policy. `reason` says why it is unreadable; `content_id` is equal for the same sentences in the same layout.
+    "documents": pa.schema(
+        {
+            "policy": TEXT,
+            "reason": TEXT,
+            "sector": TEXT,
+            "app": TEXT,
+            "date": pa.date32(),
+            "source": TEXT,
+            "file": TEXT,
+            "sha256": TEXT,
+            "sentences": pa.int32(),
+            "words": pa.int32(),
+            "reading_grade": pa.float64(),
+            "fingerprint": TEXT,
+            "content_id": pa.uint64(),
+        }
+    ),
+    # Every sentence of every readable policy. `position` counts from 1.
+    "passages": pa.schema(
+        {
+            "policy": TEXT,
+            "position": pa.int32(),
+            "sentence_id": pa.uint64(),
+            "sentence": TEXT,
+            "heading": TEXT,
+            "lead_in": TEXT,
+        }
+    ),
+    # What the policy encoder made of each distinct sentence in its context. `embedding` is a vector of int8.
+    "codings": pa.schema(
+        {
+            "sentence_id": pa.uint64(),
+            "labels": pa.list_(pa.struct({"concern": TEXT, "stance": TEXT, "score": pa.float64()})),
+            "embedding": pa.binary(),
+        }
+    ),
+    # What changed from one `content_id` to another.
+    "comparisons": pa.schema(
+        {
+            "old_id": pa.uint64(),
+            "new_id": pa.uint64(),
+            "changes": pa.list_(pa.struct({"change": TEXT, "old_position": pa.int32(), "new_position": pa.int32()})),
+        }
+    ),
+    # The concerns, with the measured reliability of the model that made `codings`.
+    "codebook": pa.schema(
+        {
+            **dict.fromkeys(("concern", "name", "question", "does", "does_not"), TEXT),
+            "assessable": pa.bool_(),
+            **_RELIABILITY,
+            **{f"denial_{name}": kind for name, kind in _RELIABILITY.items()},
+            "place": pa.int32(),
+            "threshold": pa.float64(),
         }
     ),
 }

@@ -1,0 +1,49 @@
+"""The concerns, each with how well the shipped model finds it."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import yaml
+
+from harken.models.policy_encoder import THRESHOLD
+from harken.models.runtime import WEIGHTS
+from harken.workspace.database import Database
+from harken.workspace.schemas import STORED
+
+_FEWEST_EXAMPLES = 10
+_LEAST_F1 = {"good": 0.85, "fair": 0.7, "weak": 0.0}
+_FIGURES = ("sensitivity", "specificity", "precision", "f1")
+
+
+@cache
+def codebook() -> pa.Table:
+    """The stored table `codebook`. A workspace keeps a copy, since the figures belong to the model that coded it."""
+    entries = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+    measured = json.loads((WEIGHTS / "policy-encoder" / "reliability.json").read_text(encoding="utf-8"))
+    rows = [
+        {"concern": code, "assessable": True, **entry, "place": place, "threshold": THRESHOLD}
+        | (_reliability(measured[code], "") | _reliability(measured[f"{code}!"], "denial_") if code in measured else {})
+        for place, (code, entry) in enumerate(entries.items())
+    ]
+    return pa.Table.from_pylist(rows, STORED["codebook"])
+
+
+def concerns(database: Database) -> pa.Table:
+    """The codebook as the workspace's policies were coded with it, or as shipped if it has none."""
+    stored = database.sql("FROM concerns").to_arrow_table()
+    return stored if stored.num_rows else codebook().select(stored.column_names)
+
+
+def grade(examples: int, f1: float | None) -> str:
+    if examples < _FEWEST_EXAMPLES:
+        return "too few examples"
+    return next(name for name, least in _LEAST_F1.items() if (f1 or 0) >= least)
+
+
+def _reliability(measured: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+    columns = {"reliability": grade(measured["positives"], measured["f1"]), "examples": measured["positives"]}
+    return {prefix + name: value for name, value in (columns | {name: measured[name] for name in _FIGURES}).items()}

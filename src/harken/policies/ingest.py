@@ -1,0 +1,180 @@
+"""Store policies in a workspace. A `policy` name stands for one document, in one input."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from harken.engines.stage import Progress
+from harken.policies.legibility import why_unreadable
+from harken.policies.readability import reading_grade, word_count
+from harken.policies.removal import drop_policies, input_key
+from harken.policies.sentences import Sentence, split_sentences
+from harken.policies.wording import fingerprint
+from harken.sources.dates import DateOrder
+from harken.sources.policies import PolicyDocument, PolicyFile, find_policy_files, read_policies, unused_name
+from harken.sources.policy_files import absolute
+from harken.sources.tables import TABLE_SUFFIXES, Frame
+from harken.workspace.database import connect, rows_of
+from harken.workspace.manifest import Input
+from harken.workspace.schemas import STORED
+from harken.workspace.store import Store
+
+_SHARD_ROWS = 50_000
+_MOST_LOOSE_FILES = 20  # more than these, as from *.html, are one input
+_IDENTITY = ("sha256", "app", "sector", "date")
+
+
+@dataclass(frozen=True)
+class PolicyOptions:
+    app: str | None = None
+    sector: str | None = None
+    date_order: DateOrder | None = None
+
+
+@dataclass
+class AddedPolicies:
+    """The names of the policies that were given, by what became of them. `notes` tell of table rows with faults."""
+
+    new: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def ingest_policies(
+    store: Store, sources: Sequence[Path | Frame], options: PolicyOptions, progress: Progress
+) -> AddedPolicies:
+    reading = _Reading(store, options, progress)
+    for path, files in _files_by_input([source for source in sources if isinstance(source, Path)], options).items():
+        reading.add(path, files)
+    for frame in (source for source in sources if not isinstance(source, Path)):
+        reading.add(None, [frame])
+    progress("Reading policies", reading.done, reading.done)
+    return reading.added
+
+
+def _files_by_input(paths: Sequence[Path], options: PolicyOptions) -> dict[Path, list[PolicyFile]]:
+    files = find_policy_files(paths)
+    if options.app and len({file.app for file in files} - {None}) == 1:
+        files = [file._replace(app=options.app) for file in files]  # it outranks a folder that is called "downloads"
+    given = {absolute(path): path for path in paths}
+    loose = [path for path in given if not path.is_dir()]
+    if len(loose) > _MOST_LOOSE_FILES:
+        given |= dict.fromkeys(loose, Path(os.path.commonpath(loose)))
+    inputs: dict[Path, list[PolicyFile]] = {}
+    for file in files:
+        path = absolute(file.path)
+        inputs.setdefault(next(given[place] for place in (path, *path.parents) if place in given), []).append(file)
+    return inputs
+
+
+class _Reading:
+    """One run over several inputs, which knows what the workspace already has."""
+
+    def __init__(self, store: Store, options: PolicyOptions, progress: Progress) -> None:
+        self.store, self.options, self.progress = store, options, progress
+        self.added = AddedPolicies()
+        self.done = 0
+        with connect(store) as database:
+            self.known = {row["policy"]: row for row in rows_of(database, "FROM documents")}
+        self.name_of_file = {row["file"]: policy for policy, row in self.known.items()}
+        self.given: set[str] = set()
+
+    def add(self, path: Path | None, parts: Iterable[PolicyFile | Frame]) -> None:
+        documents: list[dict[str, Any]] = []
+        waiting: list[dict[str, Any]] = []
+        shards: list[str] = []
+        for document, file in self._changed(parts):
+            row, passages = _rows(document, file)
+            documents.append(row)
+            waiting += passages
+            if len(waiting) >= _SHARD_ROWS:
+                shards.append(self._write("passages", waiting))
+                waiting = []
+        if not documents:
+            return
+        shards += [self._write("passages", waiting)] if waiting else []
+        drop_policies(self.store, [row["policy"] for row in documents if row["policy"] in self.known])
+        listing = self._write("documents", documents)
+        entry = self._entry(path, listing)
+        entry.shards["documents"].append(listing)
+        entry.shards["passages"] += shards
+        entry.rows += len(documents)
+
+    def _changed(self, parts: Iterable[PolicyFile | Frame]) -> Iterator[tuple[PolicyDocument, str | None]]:
+        for part in parts:
+            file = str(absolute(part.path)) if isinstance(part, PolicyFile) else None
+            for read in read_policies(part, date_order=self.options.date_order, warn=self.added.notes.append):
+                name = self._name(read, file)
+                old = self.known.get(name, {})
+                document = replace(
+                    read,
+                    policy=name,
+                    app=read.app or self.options.app or old.get("app"),
+                    sector=read.sector or self.options.sector or old.get("sector"),
+                )
+                self.done += 1
+                self.progress("Reading policies", self.done, None)
+                if old and all(old[column] == getattr(document, column) for column in _IDENTITY):
+                    self.added.unchanged.append(name)
+                else:
+                    (self.added.replaced if old else self.added.new).append(name)
+                    yield document, file
+
+    def _name(self, document: PolicyDocument, file: str | None) -> str:
+        """A file keeps the name that it first got. Another app's namesake, or one in this run, is not replaced."""
+        name, app = document.policy, document.app or self.options.app
+        old = self.known.get(name)
+        if file and file in self.name_of_file and Path(file).suffix.lower() not in TABLE_SUFFIXES:
+            name = self.name_of_file[file]
+        elif old and app and old["app"] not in (None, app) and old["sha256"] != document.sha256:
+            name = f"{app}/{name}"
+        return unused_name(name, self.given)
+
+    def _entry(self, path: Path | None, listing: str) -> Input:
+        sha256 = hashlib.sha256((self.store.root / listing).read_bytes()).hexdigest()
+        key, name = (input_key(path), str(path)) if path else (sha256[:12], f"data frame {sha256[:8]}")
+        inputs = self.store.manifest.inputs
+        if not self.store.has_input(key):
+            now = datetime.now(UTC).isoformat()
+            inputs.append(Input(key, "policies", name, sha256, now, {"documents": [], "passages": []}))
+        return next(entry for entry in inputs if entry.key == key)
+
+    def _write(self, table: str, rows: list[dict[str, Any]]) -> str:
+        return self.store.write_shard(table, pa.Table.from_pylist(rows, STORED[table]))
+
+
+def _rows(document: PolicyDocument, file: str | None) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """A document's row of `documents`, and its rows of `passages`."""
+    sentences = split_sentences(document.blocks)
+    row = {**vars(document), "blocks": None, "file": file, "reason": document.reason or why_unreadable(sentences)}
+    if row["reason"]:
+        return row, []
+    ids = [sentence_id(sentence) for sentence in sentences]
+    row |= {
+        "sentences": len(sentences),
+        "words": word_count(sentences),
+        "reading_grade": reading_grade(sentences),
+        "fingerprint": fingerprint(sentences),
+        "content_id": _number(repr(ids)),
+    }
+    columns = ("policy", "position", "sentence_id", "sentence", "heading", "lead_in")
+    return row, [
+        dict(zip(columns, (document.policy, position, key, *sentence), strict=True))
+        for position, (key, sentence) in enumerate(zip(ids, sentences, strict=True), start=1)
+    ]
+
+
+def sentence_id(sentence: Sentence) -> int:
+    """Of the text with its heading and lead-in: all that the model reads."""
+    return _number("\x1f".join(sentence))
+
+
+def _number(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8])

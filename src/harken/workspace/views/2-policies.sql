@@ -1,0 +1,142 @@
+-- Every document, with its app's main name. One with no `reason` is readable.
+CREATE VIEW named_documents AS
+SELECT documents.* REPLACE (coalesce(app_aliases.app, documents.app) AS app)
+FROM documents LEFT JOIN app_aliases ON documents.app = app_aliases.alias;
+
+-- The dated documents of each app. Each is in force from its `date` to the day before `until`.
+CREATE VIEW versions AS
+SELECT *, lead(date) OVER (PARTITION BY app ORDER BY date, policy) AS until
+FROM named_documents WHERE app IS NOT NULL AND date IS NOT NULL;
+
+CREATE VIEW version_pairs AS
+SELECT
+    app, lag(policy) OVER in_order AS old_policy, policy AS new_policy, lag(date) OVER in_order AS old_date,
+    date AS new_date, lag(content_id) OVER in_order AS old_id, content_id AS new_id
+FROM versions WHERE reason IS NULL
+WINDOW in_order AS (PARTITION BY app ORDER BY date, policy)
+QUALIFY old_policy IS NOT NULL;
+
+-- The labels that apply to each distinct sentence.
+CREATE VIEW coded AS
+SELECT sentence_id, concern, stance, score, place
+FROM (SELECT sentence_id, unnest(labels, recursive := true) FROM codings) JOIN codebook USING (concern)
+WHERE score >= threshold;
+
+-- `merit` orders a cell's sentences: a whole statement of a readable length makes better evidence than a fragment.
+CREATE VIEW evidence AS
+SELECT
+    *,
+    score - CASE WHEN strlen(sentence) < 25 OR right(sentence, 1) NOT IN ('.', '!', '"', '”') THEN 0.15 ELSE 0 END
+        - greatest(strlen(sentence) - 250, 0) / 5000 AS merit
+FROM passages JOIN coded USING (sentence_id);
+
+-- How far to trust a status. Silence is as reliable as the finding of what policies more often say.
+CREATE VIEW grades AS
+WITH ranked AS (SELECT *, ['too few examples', 'weak', 'fair', 'good'] AS ranks FROM codebook)
+SELECT concern, unnest(['does', 'does_not', 'mixed', 'silent']) AS status, unnest([
+    reliability,
+    denial_reliability,
+    ranks[least(list_position(ranks, reliability), list_position(ranks, denial_reliability))],
+    CASE WHEN examples >= denial_examples THEN reliability ELSE denial_reliability END
+]) AS reliability
+FROM ranked;
+
+-- The matrix without its sentences, which is all that counting needs.
+CREATE VIEW cells AS
+WITH tallies AS (
+    SELECT
+        policy, concern, count(*) FILTER (stance = 'does') AS does, count(*) FILTER (stance = 'does_not') AS does_not
+    FROM passages JOIN coded USING (sentence_id)
+    GROUP BY ALL
+),
+overrules AS (
+    SELECT subject AS policy, detail AS concern, value, nullif(evidence, '') AS given, who, why
+    FROM standing_edits WHERE kind = 'finding'
+),
+answered AS (
+    SELECT
+        policy, app, sector, date, concern, name, place, who AS edited_by, why AS edit_reason, given,
+        coalesce(tallies.does, 0) AS does, coalesce(tallies.does_not, 0) AS does_not,
+        CASE
+            WHEN reason IS NOT NULL THEN 'unreadable'
+            WHEN NOT assessable THEN 'not_assessable'
+            WHEN tallies.does > 0 AND tallies.does_not > 0 THEN 'mixed'
+            WHEN tallies.does > 0 THEN 'does'
+            WHEN tallies.does_not > 0 THEN 'does_not'
+            ELSE 'silent'
+        END AS model_status,
+        coalesce(value, model_status) AS status
+    FROM named_documents CROSS JOIN codebook
+    LEFT JOIN tallies USING (policy, concern) LEFT JOIN overrules USING (policy, concern)
+)
+SELECT answered.*, CASE WHEN edited_by IS NULL THEN grades.reliability ELSE 'set by a person' END AS reliability
+FROM answered LEFT JOIN grades USING (concern, status);
+
+-- The public tables.
+
+CREATE VIEW concerns AS
+SELECT * EXCLUDE (place, threshold) FROM codebook ORDER BY place;
+
+CREATE VIEW policies AS
+WITH aged AS (
+    SELECT *, reason IS NULL AND policy NOT IN (SELECT old_policy FROM version_pairs) AS is_current FROM named_documents
+)
+SELECT
+    policy, CASE WHEN reason IS NULL THEN 'ok' ELSE 'unreadable' END AS status, reason, sector, app, date, source,
+    sha256, sentences, words, reading_grade,
+    CASE WHEN reason IS NULL THEN
+        nullif(first_value(policy) OVER (PARTITION BY fingerprint ORDER BY date, policy), policy)
+    END AS duplicate_of,
+    is_current AND row_number() OVER (PARTITION BY fingerprint, is_current ORDER BY date, policy) = 1 AS in_prevalence
+FROM aged
+ORDER BY policy;
+
+CREATE VIEW sentences AS
+SELECT policy, position, sentence, heading, lead_in FROM passages ORDER BY policy, position;
+
+CREATE VIEW findings AS
+SELECT policy, position, concern, stance, score, sentence, heading, lead_in
+FROM evidence
+ORDER BY policy, position, place, stance;
+
+CREATE VIEW matrix AS
+WITH best AS (
+    SELECT
+        policy, concern,
+        arg_max({position: position, stance: stance, score: score}, (merit, -position, stance)) AS of_all,
+        arg_max({position: position, stance: stance, score: score}, (merit, -position))
+            FILTER (stance = 'does') AS of_does,
+        arg_max({position: position, stance: stance, score: score}, (merit, -position))
+            FILTER (stance = 'does_not') AS of_denials
+    FROM evidence GROUP BY ALL
+),
+given_places AS (
+    SELECT policy, detail AS concern, min(position) AS given_position
+    FROM standing_edits JOIN passages ON kind = 'finding' AND subject = policy AND evidence = sentence
+    GROUP BY ALL
+),
+chosen AS (
+    SELECT
+        cells.*,
+        CASE WHEN given IS NULL THEN
+            -- A person who reverses the model's answer without naming a sentence has read the same one the other way.
+            CASE status
+                WHEN 'does' THEN coalesce(of_does, of_all)
+                WHEN 'does_not' THEN coalesce(of_denials, of_all)
+                WHEN 'mixed' THEN of_all
+            END
+        END AS found,
+        coalesce(given_position, found['position']) AS shown_position,
+        CASE WHEN status = 'mixed' THEN
+            nullif(if(shown_position = of_denials.position, of_does, of_denials).position, shown_position)
+        END AS opposing_position
+    FROM cells LEFT JOIN best USING (policy, concern) LEFT JOIN given_places USING (policy, concern)
+)
+SELECT
+    chosen.policy, concern, name, status, reliability, does, does_not, coalesce(given, shown.sentence) AS sentence,
+    shown.lead_in, shown.position, found.score AS score, opposing.sentence AS opposing_sentence,
+    model_status, edited_by, edit_reason, app, sector, date
+FROM chosen
+LEFT JOIN passages AS shown ON shown.policy = chosen.policy AND shown.position = shown_position
+LEFT JOIN passages AS opposing ON opposing.policy = chosen.policy AND opposing.position = opposing_position
+ORDER BY chosen.policy, place;

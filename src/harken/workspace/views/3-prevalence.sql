@@ -1,0 +1,28 @@
+-- A bound of Wilson's 95% interval: the lower for side -1, the upper for 1.
+CREATE MACRO wilson(hits, total, side, z := 1.959964::DOUBLE) AS round(least(1, greatest(0,
+    (hits + z * z / 2 + side * z * sqrt(hits * (total - hits) / total + z * z / 4)) / (total + z * z)
+)), 4);
+
+-- A row with no sector is for all policies. A mixed policy counts towards both shares.
+CREATE VIEW prevalence AS
+WITH counts AS (
+    SELECT
+        concern, sector, count(*) AS policies,
+        count(*) FILTER (status = 'does') AS does, count(*) FILTER (status = 'does_not') AS does_not,
+        count(*) FILTER (status = 'mixed') AS mixed, count(*) FILTER (status = 'silent') AS silent
+    FROM cells SEMI JOIN (SELECT policy FROM policies WHERE in_prevalence) USING (policy)
+    WHERE status IN ('does', 'does_not', 'mixed', 'silent')
+    GROUP BY GROUPING SETS ((concern), (concern, sector))
+    HAVING grouping(sector) = 1 OR sector IS NOT NULL
+)
+SELECT
+    concern, name, sector, policies, counts.does, counts.does_not, mixed, silent,
+    round((counts.does + mixed) / policies, 4) AS share,
+    wilson(counts.does + mixed, policies, -1) AS low,
+    wilson(counts.does + mixed, policies, 1) AS high,
+    round((counts.does_not + mixed) / policies, 4) AS denial_share,
+    wilson(counts.does_not + mixed, policies, -1) AS denial_low,
+    wilson(counts.does_not + mixed, policies, 1) AS denial_high,
+    reliability, denial_reliability
+FROM counts JOIN codebook USING (concern)
+ORDER BY sector NULLS FIRST, place;
