@@ -4,6 +4,7 @@ python -m training.review_encoder
 """
 
 import random
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +12,18 @@ import pandas as pd
 import torch
 from torch.nn import functional
 
+from harken.models.review_encoder import WINDOW_TOKENS
 from harken.models.vocabulary import CONCEPTS, EMOTIONS
 from training.encoder import WIDTH, HeadedEncoder
 from training.loop import DEVICE, by_length, fit, seed_everything
-from training.paths import CHECKPOINTS, WEIGHTS, is_held_out
+from training.paths import CHECKPOINTS, RAW_HEADS, WEIGHTS, is_held_out
 from training.review_data import labelled_reviews, split
 
-WINDOW = 160
 BATCH_TOKENS = 1280
+WARM_UP_STEPS = 900
+LAST_PASS = {"reviews": 0.6, "people": 0.3, "emotions": 0.25}
+CHECKPOINT = CHECKPOINTS / "review-2.pt"
+FOLDER = WEIGHTS / "review-encoder"
 HEADS = {
     "privacy": 1,
     "privacy_broad": 1,  # Ebrahimi and Mahmoud draw the line elsewhere, so their labels get a head of their own
@@ -40,7 +45,7 @@ def multi_hot(labels: list[str], names: tuple[str, ...]) -> list[float]:
 
 
 def examples(model: HeadedEncoder, texts: pd.Series, targets: list[dict]) -> list[Example]:
-    rows = zip(texts, model.tokenise(list(texts), WINDOW), targets, strict=True)
+    rows = zip(texts, model.tokenise(list(texts), WINDOW_TOKENS), targets, strict=True)
     return [Example(ids, target) for text, ids, target in rows if not is_held_out(text)]
 
 
@@ -54,7 +59,7 @@ def tasks(model: HeadedEncoder) -> dict[str, list[Example]]:
     reviews, people = labelled_reviews(), split("people_labelled")
     emotions, quality = split("goemotions"), split("quality")
     issues = pd.Series(sorted({i["issue"] for row in reviews.issues for i in row}))
-    stock = functional.normalize(model.eval().pooled(model.tokenise(list(issues), WINDOW))).tolist()
+    stock = functional.normalize(model.eval().pooled(model.tokenise(list(issues), WINDOW_TOKENS))).tolist()
     heads = people.set.map({"pctd": "privacy", "ebrahimi-investing": "privacy_broad"})
     return {
         "reviews": examples(model, reviews.text, [review_targets(row) for row in reviews.itertuples()]),
@@ -89,6 +94,13 @@ def batch_loss(model: HeadedEncoder, batch: list[Example]) -> torch.Tensor:
     return loss / 40
 
 
+def mixed(data: dict[str, list[Example]], shares: dict[str, float], rng: random.Random) -> list[Example]:
+    """All of each task, or a random share of it."""
+    return [
+        example for task, rows in data.items() for example in rng.sample(rows, int(len(rows) * shares.get(task, 1)))
+    ]
+
+
 def epoch(rows: list[Example], rng: random.Random) -> list[list[Example]]:
     return by_length(rows, lambda example: len(example.ids), BATCH_TOKENS, rng)
 
@@ -96,7 +108,9 @@ def epoch(rows: list[Example], rng: random.Random) -> list[list[Example]]:
 def export(model: HeadedEncoder) -> None:
     heads = {name: model.head_arrays(name) for name in HEADS if name != "concepts"}
     heads["review_emotion"] = heads["review_emotion"] + 0.5 * heads["emotions"]
-    model.export(WEIGHTS / "review-encoder", {name: head.astype(np.float32) for name, head in heads.items()})
+    heads = {name: head.astype(np.float32) for name, head in heads.items()}
+    np.savez(RAW_HEADS, **heads)
+    model.export(FOLDER, heads)
 
 
 def main() -> None:
@@ -107,9 +121,12 @@ def main() -> None:
         model.heads["emotions"].bias.fill_(-3)
         model.heads["concepts"].bias.fill_(-3)
     data = tasks(model)
-    everything = [example for rows in data.values() for example in rows]
-    groups = model.parameter_groups(body_rate=1.5e-4, head_rate=3e-3)
-    fit(model, groups, epoch(everything, rng), lambda b: batch_loss(model, b), CHECKPOINTS / "review-1.pt", 0.3)
+    loss_of = partial(batch_loss, model)
+    warm_up = epoch(mixed(data, {}, rng), rng)[:WARM_UP_STEPS]
+    fit(model, model.parameter_groups(1.5e-4, 3e-3), warm_up, loss_of, CHECKPOINTS / "review-1.pt", final_rate=1)
+    steps = epoch(mixed(data, {}, rng), rng) + epoch(mixed(data, LAST_PASS, rng), rng)
+    lowest = [model.body.embeddings, *model.body.encoder.layer[:2]]
+    fit(model, model.parameter_groups(1.5e-4, 2e-3), steps, loss_of, CHECKPOINT, settling=lowest, settled_at=500)
     export(model)
 
 

@@ -12,10 +12,10 @@ from sklearn.linear_model import LogisticRegression
 from harken.models.review_encoder import review_encoder
 from harken.models.runtime import sigmoid
 from harken.models.screen import BUCKETS, Screen, hashed_words
-from training.paths import WEIGHTS
+from training.paths import HELD_OUT_SCORES, WEIGHTS
 from training.review_data import labelled_reviews, unlabelled
 
-TAUGHT = 12_000  # the likeliest unlabelled texts, which the encoder reads; the rest count as not privacy
+TAUGHT = 8_000  # the likeliest unlabelled texts, which the encoder reads; the rest count as not privacy
 KEPT = 0.99  # of the held-out privacy reviews that the encoder finds
 FOLDER = WEIGHTS / "screen"
 
@@ -44,7 +44,7 @@ def save(model: LogisticRegression, cut: float) -> None:
 
 def main() -> None:
     labelled, corpus = labelled_reviews(), unlabelled("corpus")
-    held_out = corpus[corpus.id.str.endswith("0")]
+    held_out = pd.read_parquet(HELD_OUT_SCORES)
     pool = corpus[~corpus.id.isin(held_out.id) & ~corpus.text.isin(labelled.text)]
     known = labelled[~labelled.held_out]
     rows = features(pd.concat([pool.text, known.text]))
@@ -57,7 +57,7 @@ def main() -> None:
 
     save(model, cut=0)
     scores = Screen(FOLDER).scores(pa.array(list(held_out.text)))
-    found = review_encoder().read(held_out.text.tolist()).privacy >= 0.5
+    found = held_out.score.to_numpy() >= 0.5
     cut = np.quantile(scores[found], 1 - KEPT)
     save(model, cut)
     print(f"cut {cut:.4f} passes {np.mean(scores >= cut):.1%} of {len(scores)} held-out texts, {found.sum()} privacy")

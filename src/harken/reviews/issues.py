@@ -19,6 +19,7 @@ MOST_ISSUES = 3
 SUPPORT = 0.4  # the share of the candidates' probability that an issue after the first needs
 # The labelling guide's words for a review that says nothing more specific.
 _UNSPECIFIC = {"complaint": "Privacy Concerns", "praise": "Good Privacy", "request": "Privacy Protection Request"}
+_Key = tuple[frozenset[str], str]  # an issue's words and stance
 
 
 def issues_stage() -> Stage:
@@ -44,11 +45,14 @@ def issues_of(passages: Sequence[str]) -> list[list[Issue]]:
 
 def choose(candidates: Sequence[Candidate], review: str) -> list[Issue]:
     """The faithful issues that the candidates agree on, which are right more often than the likeliest candidate."""
-    support: dict[tuple[frozenset[str], str], float] = defaultdict(float)
-    spelled: dict[tuple[frozenset[str], str], Issue] = {}
+    support: dict[_Key, float] = defaultdict(float)
+    spelled: dict[_Key, Issue] = {}
     for candidate in candidates:
-        faithful = [issue for issue in parse_issues(candidate.text) if _is_faithful(issue, review)]
-        for key, issue in {(wording_key(issue.name), issue.stance): issue for issue in faithful}.items():
+        distinct: dict[_Key, Issue] = {}
+        for issue in parse_issues(candidate.text):
+            if _is_faithful(issue, review):
+                distinct.setdefault((wording_key(issue.name), issue.stance), issue)
+        for key, issue in distinct.items():
             support[key] += candidate.probability
             spelled.setdefault(key, issue)
     total = sum(candidate.probability for candidate in candidates)

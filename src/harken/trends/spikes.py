@@ -18,7 +18,8 @@ _VOLUME = "SELECT input, app, day, sum(reviews) FROM volume WHERE day IS NOT NUL
 _MENTIONS = """
 SELECT level, name, theme_id, side, app, day, count(DISTINCT (input, row))
 FROM (
-    SELECT unnest(['issue', 'theme']) AS level, unnest([issue, theme]) AS name, theme_id, side, app, date::DATE AS day, input, row
+    SELECT unnest(['issue', 'theme']) AS level, unnest([issue, theme]) AS name,
+        theme_id, side, app, date::DATE AS day, input, row
     FROM mentions WHERE date IS NOT NULL AND list_contains(?::VARCHAR[], input)
 )
 GROUP BY ALL

@@ -1,0 +1,84 @@
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from harken.reviews.leader import Topic, follow_leaders
+from harken.reviews.quotes import pick_quotes
+from harken.reviews.themes import group
+from harken.reviews.wordings import wording_key
+
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
+COUNTS = {
+    Topic("Unneeded Contacts Access", "concern", "permissions"): 9,
+    Topic("Unnecessary Contact Permission", "concern", "permissions"): 2,
+    Topic("Unneeded Camera Access", "concern", "permissions"): 5,
+    Topic("Account Hacking", "concern", "security"): 7,
+    Topic("Account Required", "concern", "collection"): 7,
+    Topic("Lack Of Privacy", "concern", "general"): 3,
+    Topic("Good Privacy", "praise", "general"): 3,
+    Topic("Parental Controls", "praise", "controls"): 1,
+    Topic("Parental Controls", "concern", "controls"): 1,
+}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Unneeded Photos Access", "Unnecessary Photo Permission", True),
+        ("Data Selling", "Sale Of Personal Information", True),
+        ("Data Selling", "No Data Selling", False),
+        ("Unneeded Camera Access", "Unneeded Microphone Access", False),
+    ],
+)
+def test_wordings_of_one_issue(one, other, same):
+    assert (wording_key(one) == wording_key(other)) is same
+
+
+def test_a_follower_goes_to_its_nearest_leader_even_a_later_one():
+    angles = np.radians([0, 55, 90])
+    topics = [Topic(name, "concern", "tracking") for name in "abc"]
+    assert follow_leaders(topics, np.column_stack([np.cos(angles), np.sin(angles)]), settled=0) == [0, 2, 2]
+
+
+def test_settled_leaders_lead_however_near_they_are():
+    topics = [Topic(name, "concern", "tracking") for name in "abc"]
+    assert follow_leaders(topics, np.ones((3, 1)), settled=2) == [0, 1, 0]
+
+
+def test_themes_follow_meaning_and_keep_praise_apart():
+    wordings, themes = group(COUNTS, [], [], NOW)
+    placed = {row.wording: row for row in wordings}
+    assert placed["Unnecessary Contact Permission"].issue == "Unneeded Contacts Access"
+    assert placed["Unneeded Camera Access"].theme_id == placed["Unneeded Contacts Access"].theme_id
+    assert placed["Account Hacking"].theme_id != placed["Account Required"].theme_id
+    assert placed["Good Privacy"].theme_id != placed["Lack Of Privacy"].theme_id
+    assert len({theme.title for theme in themes}) == len(themes)
+    assert all(theme.title for theme in themes)
+
+
+@settings(max_examples=4)
+@given(st.permutations(list(COUNTS.items())))
+def test_the_order_of_issues_does_not_matter(shuffled):
+    assert group(dict(shuffled), [], [], NOW) == group(COUNTS, [], [], NOW)
+
+
+def test_growth_keeps_leaders_and_ids():
+    wordings, themes = group(COUNTS, [], [], NOW)
+    grown = COUNTS | {Topic("Unneeded Location Access", "concern", "permissions"): 500}
+    later_wordings, later_themes = group(grown, wordings, themes, NOW)
+    assert set(wordings) < set(later_wordings)
+    assert [(t.theme_id, t.leader) for t in later_themes] == [(t.theme_id, t.leader) for t in themes]
+
+
+def test_quotes_vary_in_emotion_and_do_not_repeat():
+    rows = [
+        ("it tracks me all day and all night", "anger", 0.99),
+        ("It tracks me all day and all night!!", "fear", 0.98),
+        ("stop following my every step", "anger", 0.95),
+        ("worried about who sees my route", "fear", 0.9),
+    ]
+    picked = pick_quotes([dict(zip(("text", "emotion", "rank"), row, strict=True)) for row in rows], 5)
+    assert [quote["text"] for quote in picked] == [rows[0][0], rows[3][0], rows[2][0]]
