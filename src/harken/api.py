@@ -11,6 +11,7 @@ import pyarrow as pa
 from harken import operations, prediction
 from harken.errors import HarkenError
 from harken.policies.ingest import AddedPolicies, PolicyOptions
+from harken.policies.search import search
 from harken.reviews.accounts import ReviewCounts, count_reviews
 from harken.sources.reviews import ReadOptions
 from harken.sources.tables import Frame
@@ -71,6 +72,21 @@ class Workspace:
         """One of the tables in docs/tables.md, such as `reviews`, `issues` or `themes`."""
         with connect(Store(self.path)) as database:
             return open_table(database, name).read_all()
+
+    def search(
+        self,
+        query: str,
+        *,
+        by: Literal["words", "meaning"] = "words",
+        app: str | None = None,
+        sector: str | None = None,
+        policy: str | None = None,
+        concern: str | None = None,
+        limit: int = 20,
+    ) -> pa.Table:
+        """The policy sentences that have all the words, or are nearest in meaning. A repeated one is given once."""
+        with connect(Store(self.path)) as database:
+            return search(database, query, by=by, app=app, sector=sector, policy=policy, concern=concern, limit=limit)
 
     def export(self, name: str, path: Location) -> None:
         """Stream a table to a `.csv`, `.jsonl`, `.parquet` or `.xlsx` file."""

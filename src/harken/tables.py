@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import pyarrow as pa
 
+from harken.crosscheck.leads import crosscheck
+from harken.crosscheck.unmatched import unmatched_apps
 from harken.errors import HarkenError
 from harken.policies.codebook import concerns
 from harken.policies.sectors import sector_differences
@@ -33,6 +35,8 @@ TABLES: dict[str, Callable[[Database], pa.RecordBatchReader]] = {
     "sector_differences": _computed(sector_differences),
     "sentence_changes": _view("sentence_changes"),
     "concern_changes": _view("concern_changes"),
+    "crosscheck": _computed(crosscheck),
+    "unmatched_apps": _computed(unmatched_apps),
     "inputs": _view("inputs"),
     "edits": _view("edits"),
 }

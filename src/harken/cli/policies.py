@@ -1,13 +1,20 @@
 """`harken policies`, `search`, `changes` and `crosscheck`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from harken.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
+from harken.errors import HarkenError
+
+if TYPE_CHECKING:
+    from harken.workspace.database import Database
 
 commands = typer.Typer()
+AppArgument = Annotated[str | None, typer.Argument(metavar="[APP]", help="Only this app.")]
 
 
 @commands.command()
@@ -28,6 +35,7 @@ def policies(
     APP/DATE.ext is a dated version of that app's policy. With no PATH, analyses the workspace again.
     """
     from harken import operations
+    from harken.cli.policy_results import show_top_leads
     from harken.cli.policy_summary import show_added, show_policy_summary
     from harken.cli.terminal import announce_report, showing_progress
     from harken.policies.ingest import PolicyOptions
@@ -36,4 +44,71 @@ def policies(
         added = operations.add_policies(workspace, paths or [], PolicyOptions(app, sector, date_order), progress)
     show_added(added)
     show_policy_summary(workspace)
+    show_top_leads(workspace)
     announce_report(operations.write_report(workspace))
+
+
+@commands.command()
+def search(
+    query: Annotated[list[str], typer.Argument(metavar="QUERY", help='Words, or a "phrase in double quotes".')],
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    by: Annotated[
+        Literal["words", "meaning"], typer.Option(help="Sentences with all the words, or those nearest in meaning.")
+    ] = "words",
+    app: Annotated[str | None, typer.Option(metavar="NAME", help="Only this app's policies.")] = None,
+    sector: Annotated[str | None, typer.Option(metavar="NAME", help="Only this sector's policies.")] = None,
+    policy: Annotated[str | None, typer.Option(metavar="NAME", help="Only this policy.")] = None,
+    concern: Annotated[str | None, typer.Option(metavar="CODE", help="Only sentences on it, such as SELL.")] = None,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many sentences to show.")] = 20,
+) -> None:
+    """Find sentences in the policies. One that several policies share is shown once."""
+    from harken.cli.policy_results import show_sentences
+    from harken.policies.search import search as find
+
+    with _policies_in(workspace) as database:
+        found = find(
+            database, " ".join(query), by=by, app=app, sector=sector, policy=policy, concern=concern, limit=limit
+        )
+    show_sentences(found.to_pylist(), by)
+
+
+@commands.command()
+def changes(
+    app: AppArgument = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    limit: Annotated[int, typer.Option(min=0, metavar="N", help="How many sentences to show for each version.")] = 20,
+) -> None:
+    """Show what changed from each version of a policy to the next."""
+    from harken.cli.policy_results import show_changes
+    from harken.policies.filters import meant
+
+    with _policies_in(workspace) as database:
+        show_changes(database, meant(database, "app", app), limit)
+
+
+@commands.command()
+def crosscheck(
+    app: AppArgument = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many leads to show.")] = 10,
+) -> None:
+    """Set users' complaints beside what the app's policy says. These are leads, not legal findings."""
+    from harken.cli.policy_results import show_leads, show_unmatched
+    from harken.policies.filters import meant
+
+    with _policies_in(workspace) as database:
+        app = meant(database, "app", app)
+        show_leads(database, app, limit)
+        show_unmatched(database, app)
+
+
+@contextmanager
+def _policies_in(workspace: Path) -> Iterator["Database"]:
+    from harken.workspace.database import connect
+    from harken.workspace.store import Store
+
+    store = Store(workspace)
+    if not store.manifest.shards("documents"):
+        raise HarkenError(f"{workspace} has no policies. Add some with `harken policies PATH`.")
+    with connect(store) as database:
+        yield database

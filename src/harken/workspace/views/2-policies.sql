@@ -26,8 +26,11 @@ WHERE score >= threshold;
 CREATE VIEW evidence AS
 SELECT
     *,
-    score - CASE WHEN strlen(sentence) < 25 OR right(sentence, 1) NOT IN ('.', '!', '"', '”') THEN 0.15 ELSE 0 END
-        - greatest(strlen(sentence) - 250, 0) / 5000 AS merit
+    score - greatest(strlen(sentence) - 250, 0) / 5000 - CASE
+        WHEN strlen(sentence) < 60 AND NOT regexp_matches(sentence, ' [a-z]{2}.* [a-z]{2}') THEN 0.4  -- a title
+        WHEN right(sentence, 1) NOT IN ('.', '!', '"', '”') THEN 0.15
+        ELSE 0
+    END AS merit
 FROM passages JOIN coded USING (sentence_id);
 
 -- How far to trust a status. Silence is as reliable as the finding of what policies more often say.

@@ -1,0 +1,145 @@
+"""What `harken search`, `changes` and `crosscheck` print."""
+
+from collections import Counter
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from harken.cli.policy_summary import RELIABILITY_NOTE, plain, quoted, shorten
+from harken.cli.terminal import counted, say, show_table
+from harken.crosscheck.leads import CAUTION, READINGS, crosscheck
+from harken.crosscheck.unmatched import unmatched_apps
+from harken.workspace.database import Database, connect, rows_of
+from harken.workspace.store import Store
+
+Row = dict[str, Any]
+_TIMINGS = {
+    "in_force": "in force when the reviews were written",
+    "partly_in_force": "in force for {reviews_in_force:,} of the reviews, and the nearest for the rest",
+    "nearest": "the nearest version, but not known to be in force then",
+    "reviews_undated": "the latest version, as the reviews have no dates",
+    "policy_undated": "undated, so not known to be in force then",
+}
+_WITHOUT_APP = """
+SELECT (SELECT count(*) FROM current_records WHERE app IS NULL), (SELECT count(*) FROM documents WHERE app IS NULL)
+"""
+_MOST_UNMATCHED = 10
+
+
+def show_sentences(found: list[Row], by: str) -> None:
+    if not found:
+        say("No sentence was found." + (" Try fewer words, or --by meaning." if by == "words" else ""))
+    for row in found:
+        others = f" and {counted(row['policies'] - 1, 'other policy', 'other policies')}" if row["policies"] > 1 else ""
+        say(quoted(row, 700))
+        say(f"  {row['policy']}{others}" + (f" · {shorten(row['heading'], 60)}" if row["heading"] else ""), "dim")
+
+
+def show_changes(database: Database, app: str | None, limit: int) -> None:
+    """Each pair of versions with its changed answers; for one app, with up to `limit` changed sentences too."""
+    pairs, answers, sentences = (
+        rows_of(database, f"FROM {table} WHERE app = coalesce(?, app)", [app])
+        for table in ("(FROM version_pairs ORDER BY app, new_date, new_policy)", "concern_changes", "sentence_changes")
+    )
+    if not pairs:
+        say(f"{app} does not have two readable versions." if app else "No app has two readable versions of its policy.")
+        say("Save each as APP/DATE.ext, such as Moth/2026-03-01.html, and add the folder with `harken policies`.")
+        return
+    answers_of, sentences_of = (
+        {policy: list(group) for policy, group in groupby(rows, lambda row: row["new_policy"])}
+        for rows in (answers, sentences)
+    )
+    for pair in pairs:
+        changed = sentences_of.get(pair["new_policy"], [])
+        counts = ", ".join(f"{n:,} {kind}" for kind, n in sorted(Counter(row["change"] for row in changed).items()))
+        summary = f"{counted(len(changed), 'sentence')} changed ({counts})" if changed else "no change of wording"
+        say(f"{pair['app']}, {pair['old_date']} to {pair['new_date']}: {summary}.", "bold")
+        _show_changed_answers(answers_of.get(pair["new_policy"], []))
+        if app:
+            _show_changed_sentences(changed, limit)
+    if answers:
+        say(RELIABILITY_NOTE, "dim")
+    if sentences and not app:
+        say("`harken changes APP` shows the sentences too.", "dim")
+
+
+def _show_changed_answers(changes: list[Row]) -> None:
+    rows = [
+        (
+            f"{row['concern']} {row['name']}",
+            plain(row["old_status"]),
+            plain(row["new_status"]),
+            row["reliability"],
+            "\n".join(
+                f"{sign} {shorten(text, 240)}" for sign, text in (("-", row["before"]), ("+", row["after"])) if text
+            ),
+        )
+        for row in changes
+    ]
+    if rows:
+        show_table(["Concern", "Was", "Now", "Reliability", "Sentence"], rows)
+
+
+def _show_changed_sentences(changes: list[Row], limit: int) -> None:
+    for row in sorted(changes, key=lambda row: row["concerns"] is None)[:limit]:
+        say(
+            f"  {row['change'].capitalize()}" + (f" under {shorten(row['heading'], 60)}" if row["heading"] else ""),
+            "dim",
+        )
+        for sign, text, colour in (("-", row["before"], "red"), ("+", row["after"], "green")):
+            if text:
+                say(f"  {sign} {text}", colour)
+    if len(changes) > limit:
+        say(f"  {len(changes) - limit:,} more: raise --limit, or run `harken export sentence_changes`.", "dim")
+    if changes:
+        say()
+
+
+def show_top_leads(root: Path) -> None:
+    """A taste of the cross-check, where the workspace has both sides."""
+    store = Store(root)
+    if store.manifest.shards("records") and store.manifest.shards("documents"):
+        with connect(store) as database:
+            show_leads(database, None, 3)
+            show_unmatched(database, None)
+
+
+def show_leads(database: Database, app: str | None, limit: int) -> None:
+    leads = crosscheck(database, app).to_pylist()
+    if leads:
+        say(f"Users against the policy: {counted(len(leads), 'lead')}, with the most worth a look first.", "bold")
+        say(CAUTION, "dim")
+    else:
+        say("No leads: no complaint bears on a concern of a policy of the same app.")
+    for number, lead in enumerate(leads[:limit], start=1):
+        _show_lead(number, lead)
+    if len(leads) > limit:
+        say(f"\nSee them all with `harken crosscheck --limit {len(leads)}` or `harken export crosscheck`.", "dim")
+
+
+def _show_lead(number: int, lead: Row) -> None:
+    dates = " to ".join(dict.fromkeys(str(day) for day in (lead["first_review"], lead["last_review"]) if day))
+    size = ", ".join(filter(None, [counted(lead["reviews"], "review"), dates]))
+    say(f"\n{number}. {lead['app']}: {lead['issue']} ({size})", "bold")
+    say(f"   {READINGS[lead['reading']][0]}. {lead['concern']} {lead['name']}; reliability: {lead['reliability']}.")
+    say(f"   A user:     “{shorten(lead['quote'], 240)}”")
+    if lead["sentence"]:
+        say(f"   The policy: “{quoted(lead, 400)}”")
+    if lead["opposing_sentence"]:
+        say(f"   But also:   “{shorten(lead['opposing_sentence'], 240)}”")
+    say(f"   {lead['policy']}: {_TIMINGS[lead['timing']].format_map(lead)}.", "dim")
+
+
+def show_unmatched(database: Database, app: str | None) -> None:
+    apps = [row for row in unmatched_apps(database).to_pylist() if app in (None, row["app"])]
+    if apps:
+        apps.sort(key=lambda row: row["command"] is None)
+        rows = [(row["app"], plain(row["lacks"]), row["command"]) for row in apps[:_MOST_UNMATCHED]]
+        show_table(["Not cross-checked", "Has no", "Likely match"], rows)
+        if len(apps) > _MOST_UNMATCHED:
+            say(f"{len(apps) - _MOST_UNMATCHED:,} more: `harken export unmatched_apps`.", "dim")
+        say("If two names are one app, join them with `harken apps alias NAME OTHER_NAME`.")
+    reviews, policies = database.execute(_WITHOUT_APP).fetchall()[0]
+    for count, one, many in ((reviews, "review", "reviews"), (policies, "policy", "policies")):
+        if count and not app:
+            say(f"No app is named for {counted(count, one, many)}. Add them again: `harken {many} PATH --app NAME`.")

@@ -1,0 +1,1 @@
+"""What users complain of, beside what the app's policy says."""

@@ -1,0 +1,28 @@
+"""The app, sector or policy that a user means by a name."""
+
+from harken.errors import HarkenError
+from harken.workspace.database import Database
+
+# What may be typed, and the name that it stands for.
+_NAMES = {
+    "app": """
+        SELECT app, app FROM (SELECT app FROM named_documents UNION SELECT app FROM current_records) WHERE app NOT NULL
+        UNION ALL SELECT alias, app FROM app_aliases
+    """,
+    "sector": "SELECT DISTINCT sector, sector FROM documents WHERE sector NOT NULL",
+    "policy": "SELECT policy, policy FROM documents",
+    "concern": "SELECT concern, concern FROM codebook",
+}
+_MOST_LISTED = 40
+
+
+def meant(database: Database, kind: str, typed: str | None) -> str | None:
+    """The workspace's own spelling of a name in any letter case, or of an alias. Nothing typed means all: None."""
+    if not typed:
+        return None
+    names = dict(database.execute(f"{_NAMES[kind]} ORDER BY ALL").fetchall())
+    if found := names.get(typed) or {key.casefold(): name for key, name in names.items()}.get(typed.casefold()):
+        return found
+    known = list(dict.fromkeys(names.values()))
+    listed = ", ".join(known[:_MOST_LISTED]) + (" and more" if len(known) > _MOST_LISTED else "")
+    raise HarkenError(f'There is no {kind} "{typed}". The workspace has: {listed or "none"}.')

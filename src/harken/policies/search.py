@@ -1,0 +1,140 @@
+"""Search every policy's sentences, by their words or by their meaning."""
+
+import re
+from typing import Literal
+
+import pyarrow as pa
+import Stemmer
+
+from harken.errors import HarkenError
+from harken.policies.coding import stored_vectors, text_vectors
+from harken.policies.filters import meant
+from harken.workspace.database import Database
+
+Method = Literal["words", "meaning"]
+_BATCH_ROWS = 20_000
+_ENDINGS = (
+    "", "s", "e", "es", "ed", "ing", "ings", "er", "ers", "al", "ally", "ly", "ion", "ions", "ation", "ations", "ate",
+    "ated", "ates", "ment", "ments", "ement", "ements", "ity", "ities", "ive", "able", "ize", "ized", "ization", "y",
+)  # fmt: skip
+_TERM = re.compile(r'["“”]([^"“”]+)["“”]|([^\s"“”]+)')
+
+# Everything that the filters let through. A filter that is null lets all through.
+_SCOPE = """
+scope AS NOT MATERIALIZED (
+    FROM passages
+    WHERE policy IN (
+        SELECT policy FROM named_documents
+        WHERE ($policy IS NULL OR policy = $policy) AND ($sector IS NULL OR sector = $sector)
+            AND ($app IS NULL OR app = $app)
+    )
+    AND ($concern IS NULL OR sentence_id IN (SELECT sentence_id FROM coded WHERE concern = $concern))
+)"""
+# Each wording once, as it stands in the policy where it scored best.
+_ONCE_EACH = """,
+best AS (
+    SELECT
+        sentence, round(max(score), 3) AS score, count(DISTINCT policy) AS policies,
+        arg_min({policy: policy, position: position}, (-score, policy, position)) AS example
+    FROM hits GROUP BY sentence
+    ORDER BY max(hits.score) DESC, policies DESC, sentence LIMIT $limit
+),
+shown AS (
+    SELECT best.* EXCLUDE (example), policy, position, heading, lead_in, sentence_id
+    FROM best JOIN passages ON policy = example.policy AND position = example.position
+),
+labelled AS (
+    SELECT sentence_id, string_agg(concern || if(stance = 'does', '', '!'), ' ' ORDER BY place, stance) AS concerns
+    FROM coded SEMI JOIN shown USING (sentence_id) GROUP BY sentence_id
+)
+SELECT sentence, score, policies, policy, position, heading, lead_in, concerns
+FROM shown LEFT JOIN labelled USING (sentence_id)
+ORDER BY score DESC, policies DESC, sentence
+"""
+# A sentence of about 120 characters ranks best: one of three words says little, and a long one has every word.
+_BY_WORDS = """,
+hits AS (
+    SELECT *, (1 + regexp_matches(sentence, $phrase, 'i')::INT) / (2 + abs(ln(strlen(sentence) / 120)) / 2) AS score
+    FROM scope WHERE {conditions}
+)"""
+_BY_MEANING = """,
+nearest AS (
+    SELECT sentence, max(similarity) AS top FROM scope JOIN similarities USING (sentence_id)
+    GROUP BY sentence ORDER BY top DESC, sentence LIMIT $limit
+),
+hits AS (
+    SELECT scope.*, similarity AS score
+    FROM scope SEMI JOIN nearest USING (sentence) JOIN similarities USING (sentence_id)
+)"""
+
+
+def search(
+    database: Database,
+    query: str,
+    *,
+    by: Method = "words",
+    app: str | None = None,
+    sector: str | None = None,
+    policy: str | None = None,
+    concern: str | None = None,
+    limit: int = 20,
+) -> pa.Table:
+    """The best sentences first, each once, with the number of `policies` that have it and one `policy` that does."""
+    _check(query, by, limit)
+    typed = {"app": app, "sector": sector, "policy": policy, "concern": concern}
+    filters = {kind: meant(database, kind, name) for kind, name in typed.items()}
+    parameters: dict[str, object] = {**filters, "limit": min(limit, 2**31)}
+    if by == "words":
+        patterns = {f"term{number}": pattern for number, pattern in enumerate(_patterns(query))}
+        conditions = " AND ".join(f"regexp_matches(sentence, ${name}, 'i')" for name in patterns)
+        hits = _BY_WORDS.format(conditions=conditions)
+        parameters |= {**patterns, "phrase": _exactly(re.sub('["“”]', " ", query))}
+    else:
+        database.register("similarities", _similarities(database, query, filters))
+        hits = _BY_MEANING
+    return database.sql(f"WITH {_SCOPE}{hits}{_ONCE_EACH}", params=parameters).to_arrow_table()
+
+
+def _check(query: str, by: str, limit: int) -> None:
+    if not _patterns(query):
+        raise HarkenError('The query is empty. Give some words, such as "precise location".')
+    if by not in ("words", "meaning"):
+        raise HarkenError(f'Search is by "words" or by "meaning", not by "{by}".')
+    if limit < 1:
+        raise HarkenError(f"The limit must be 1 or more, not {limit}.")
+
+
+def _patterns(query: str) -> list[str]:
+    """A regular expression for each word, in any of its endings, and for each quoted phrase."""
+    terms = _TERM.findall(query)
+    return [_any_form(word) if word else _exactly(phrase) for phrase, word in terms if word or phrase.strip()]
+
+
+def _any_form(word: str) -> str:
+    word = word.lower().strip(",;?!") or word
+    if not (word.isascii() and word.isalpha()):
+        return _exactly(word)
+    stemmer = Stemmer.Stemmer("english")
+    stem = stemmer.stemWord(word)
+    roots = {stem, stem + stem[-1], stem.removesuffix("e"), re.sub("i$", "y", stem)}
+    forms = {word} | {root + ending for root in roots for ending in _ENDINGS}
+    return rf"\b(?:{'|'.join(sorted(form for form in forms if stemmer.stemWord(form) == stem))})\b"
+
+
+def _exactly(phrase: str) -> str:
+    phrase = phrase.strip()
+    escaped = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in phrase.split())
+    start, end = (r"\b" if edge.isascii() and edge.isalnum() else "" for edge in (phrase[0], phrase[-1]))
+    return start + escaped + end
+
+
+def _similarities(database: Database, query: str, filters: dict[str, str | None]) -> pa.Table:
+    """Of every distinct sentence in scope to the query. Only a batch of vectors is in memory at a time."""
+    wanted = text_vectors([query])[0]
+    vectors = f"WITH {_SCOPE} SELECT sentence_id, embedding FROM codings SEMI JOIN scope USING (sentence_id)"
+    schema = pa.schema({"sentence_id": pa.uint64(), "similarity": pa.float64()})
+    batches = [
+        pa.record_batch([batch["sentence_id"], stored_vectors(batch["embedding"].to_pylist()) @ wanted], schema)
+        for batch in database.sql(vectors, params=filters).to_arrow_reader(_BATCH_ROWS)
+    ]
+    return pa.Table.from_batches(batches, schema)
