@@ -1,15 +1,128 @@
-"""Write the self-contained report."""
+"""Write the self-contained report. Every count is in it; text is kept as far as a file that can be mailed allows."""
 
-from html import escape
+import base64
+import gzip
 from pathlib import Path
 
-from harken.workspace.database import connect
+import pyarrow as pa
+
+from harken.report import documents, shell
+from harken.report.catalogue import ABOUT_POLICIES, DOCUMENTS
+from harken.report.documents import as_json
+from harken.report.facts import DIMENSIONS, QUOTE_COLUMNS, keep, make_facts
+from harken.report.policy_documents import policy_texts
+from harken.reviews.accounts import count_reviews
+from harken.workspace.database import Database, connect
 from harken.workspace.files import replacing
 from harken.workspace.store import Store
 
+MOST_VOLUME_ROWS = 300_000  # beyond this, days become months
+MOST_REVIEW_CHARACTERS = 6_000_000
+MOST_WHOLE_POLICY_WORDS = 600_000
+MOST_POLICIES = 6000
+MOST_BYTES = 14_000_000  # policies' sentences get what all else leaves of this
+_POLICIES_IN_A_PART = 50
+
+# Each issue's best quote is kept before any issue's second, and so on.
+_MENTIONS = """
+WITH turns AS (
+    SELECT review, text, standing, row_number() OVER (PARTITION BY theme_id, issue ORDER BY standing) AS turn
+    FROM page_mentions
+),
+spent AS (
+    SELECT review, sum(max(length(text))) OVER (ORDER BY min(turn), min(standing)) <= ? AS quoted
+    FROM turns GROUP BY review
+)
+SELECT * REPLACE (
+    if(quoted, text, NULL) AS text, if(quoted, url, NULL) AS url, if(quoted, review_id, NULL) AS review_id
+)
+FROM page_mentions JOIN spent USING (review) ORDER BY standing
+"""
+# First the policies of apps with reviews, then those with versions, newest first.
+_POLICIES_BY_INTEREST = """
+SELECT policy, sum(words) OVER (
+    ORDER BY coalesce(app IN (SELECT app FROM page_mentions), false) DESC, date DESC NULLS LAST, policy
+) AS words_so_far
+FROM named_documents WHERE reason IS NULL ORDER BY words_so_far
+"""
+
 
 def write_report_file(store: Store, path: Path) -> None:
-    with connect(store) as database, replacing(path) as temporary:
-        themes = database.execute("SELECT theme, reviews FROM themes").fetchall()
-        items = "".join(f"<li>{escape(theme)}: {reviews}" for theme, reviews in themes)
-        temporary.write_text(f"<!doctype html><meta charset=utf-8><title>Harken</title><ol>{items}</ol>", "utf-8")
+    with replacing(path) as temporary, connect(store) as database:
+        parts = _Parts(database)
+        finest = parts.add_reviews()
+        summary = documents.summary(store, database, count_reviews(database))
+        if summary["policies"]:
+            parts.add_policies()
+        parts.add("summary", as_json({**summary, "finest": finest, "left_out": parts.left_out}))
+        temporary.write_text(shell.page(data="\n".join(parts.elements)), encoding="utf-8", newline="\n")
+
+
+class _Parts:
+    """The data in the page, in compressed parts that the browser unpacks when it first needs each."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.elements: list[str] = []
+        self.left_out: list[str] = []
+
+    def add(self, name: str, content: bytes) -> None:
+        packed = base64.b64encode(gzip.compress(content, compresslevel=5, mtime=0)).decode()
+        self.elements.append(f'<script type="application/gzip" id="data/{name}">{packed}</script>')
+
+    def add_reviews(self) -> str:
+        """Gives the finest period that the file can show."""
+        for view in ("mentions", "volume"):
+            keep(self.database, view)
+        finest = "day" if len(self.database.table("volume")) <= MOST_VOLUME_ROWS else "month"
+        make_facts(self.database, finest)
+        volume = self.database.sql("FROM page_volume ORDER BY ALL").to_arrow_table()
+        mentions = self.database.sql(_MENTIONS, params=[MOST_REVIEW_CHARACTERS]).to_arrow_table()
+        self.add("volume", _columns(volume))
+        self.add("mentions", _columns(mentions.select(["review", *DIMENSIONS["mentions"]])))
+        self.add("quotes", _columns(mentions.select(QUOTE_COLUMNS)))
+        self.add("signals", as_json(documents.rising(self.database)))
+
+        if volume.num_rows:
+            self.left_out.append("Reviews that are not about privacy are counted, but their text is not here.")
+        if unquoted := len(mentions.filter(mentions["text"].is_null())["review"].unique()):
+            self.left_out.append(
+                f"The text of the {unquoted:,} least quotable privacy reviews is left out. They are counted, "
+                "but a search does not see their words. harken serve has them all."
+            )
+        if finest == "month":
+            self.left_out.append("Charts and filters take each date as the first of its month. harken serve has days.")
+        return finest
+
+    def add_policies(self) -> None:
+        for view in ("coded", "cells", "sentence_changes"):
+            keep(self.database, view)
+        for name in ABOUT_POLICIES:
+            self.add(name, as_json(DOCUMENTS[name](self.database)))
+
+        readable = self.database.execute(_POLICIES_BY_INTEREST).fetchall()
+        whole = {name: words <= MOST_WHOLE_POLICY_WORDS for name, words in readable[:MOST_POLICIES]}
+        names, texts = list(whole), policy_texts(self.database, whole)
+        held: list[list[str]] = []
+        for start in range(0, len(names), _POLICIES_IN_A_PART):
+            if sum(map(len, self.elements)) > MOST_BYTES:
+                break
+            part = slice(start, start + _POLICIES_IN_A_PART)
+            self.add(f"policy/{len(held)}", f"[{','.join(texts[part])}]".encode())
+            held.append(names[part])
+        self.add("policy-index", as_json({"parts": held}))
+
+        kept = [whole[name] for part_names in held for name in part_names]
+        if not all(kept) or len(kept) < len(readable):
+            none = f", and no sentence of {len(readable) - len(kept):,}" if len(kept) < len(readable) else ""
+            self.left_out.append(
+                f"Every policy's answers are here, with the whole text of {sum(kept):,}, the best sentence for each "
+                f"answer of {len(kept) - sum(kept):,}{none}. harken serve has every sentence."
+            )
+
+
+def _columns(rows: pa.Table) -> bytes:
+    """Each column as its distinct values, and a code into them for each row."""
+    encoded = (column.combine_chunks().dictionary_encode(null_encoding="encode") for column in rows.columns)
+    columns = ({"values": c.dictionary.to_pylist(), "codes": c.indices.to_numpy().tolist()} for c in encoded)
+    return as_json(dict(zip(rows.column_names, columns, strict=True)))

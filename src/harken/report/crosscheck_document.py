@@ -1,0 +1,27 @@
+"""What the cross-check page shows."""
+
+from harken.crosscheck.leads import CAUTION, READINGS, crosscheck
+from harken.crosscheck.unmatched import unmatched_apps
+from harken.masking import masked
+from harken.report.documents import Document
+from harken.workspace.database import Database
+
+MOST_LEADS, MOST_UNMATCHED = 2000, 1000
+_LONGEST_QUOTE = 2000
+
+
+def leads(database: Database) -> Document:
+    found, unmatched = crosscheck(database), unmatched_apps(database).to_pylist()
+    unmatched.sort(key=lambda app: app["likely_match"] is None)
+    theme_of = dict(database.execute("SELECT DISTINCT issue, theme_id FROM mentions WHERE side = 'concern'").fetchall())
+    return {
+        "caution": CAUTION,
+        "readings": {reading: words for reading, (words, _) in READINGS.items()},
+        "leads": [
+            {**lead, "quote": masked(lead["quote"])[:_LONGEST_QUOTE], "theme_id": theme_of[lead["issue"]]}
+            for lead in found.slice(0, MOST_LEADS).to_pylist()
+        ],
+        "all_leads": found.num_rows,
+        "unmatched": unmatched[:MOST_UNMATCHED],
+        "all_unmatched": len(unmatched),
+    }

@@ -1,0 +1,52 @@
+"""What the pages show that no filter changes. Both the file and the server hand these over as JSON."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import PurePath
+from typing import Any
+
+from harken.models.vocabulary import EMOTIONS
+from harken.reviews.accounts import ReviewCounts
+from harken.trends import signals
+from harken.workspace.database import Database, rows_of
+from harken.workspace.store import Store
+
+Document = dict[str, Any]
+
+_SPAN = """
+SELECT min(day) AS first_day, max(day) AS last_day, count(DISTINCT app) AS apps,
+    coalesce(bool_or(prefiltered), false) AS prefiltered
+FROM volume
+"""
+_POLICIES = "SELECT count(*) AS policies, count(reason) AS unreadable FROM documents"
+
+
+def as_json(document: object) -> bytes:
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":"), default=str).encode()
+
+
+def summary(store: Store, database: Database, counts: ReviewCounts) -> Document:
+    """`counts` may be from before the latest edits, which change only how many reviews are about privacy."""
+    ((privacy,),) = database.execute("SELECT count(DISTINCT review) FROM page_mentions").fetchall()
+    inputs = [
+        # A report is passed on, so it names a file and not the folders that it was in.
+        {"name": PurePath(entry.name).name, "kind": entry.kind, "rows": entry.rows, "added": entry.added[:10]}
+        for entry in store.manifest.inputs
+    ]
+    return {
+        "counts": asdict(replace(counts, privacy=privacy)),
+        **rows_of(database, _SPAN)[0],
+        **rows_of(database, _POLICIES)[0],
+        "themes": rows_of(database, "SELECT theme_id, theme, reviews, side, is_new FROM themes"),
+        "emotions": EMOTIONS,
+        "inputs": inputs,
+        "edits": rows_of(
+            database, "SELECT edit, made_at::DATE AS day, who, why, summary, undone_by FROM edits ORDER BY edit DESC"
+        ),
+        "finest": "day",
+        "left_out": [],
+    }
+
+
+def rising(database: Database) -> list[Document]:
+    return [asdict(signal) for signal in signals(database)]
