@@ -36,7 +36,7 @@ def show_added(added: AddedPolicies) -> None:
     if added.new:
         say(f"Added {counted(len(added.new), 'policy', 'policies')}.")
     if added.replaced:
-        say(f"Replaced the earlier document under the same name: {named(added.replaced)}.", "yellow")
+        say(f"Replaced the earlier document, or its labels, under the same name: {named(added.replaced)}.", "yellow")
         say("To keep versions side by side, save each as APP/DATE.ext, such as Moth/2026-03-01.html.", "dim")
     if added.unchanged:
         rest = "" if added.new or added.replaced else ", so nothing was added"

@@ -32,7 +32,11 @@
 - issue: forced.*(policy|terms)
   links: [{concern: N19, role: procedure, if_said: true}]
 - issue: (policy|terms).*(change|update)|new (privacy policy|terms)
-  links: [{concern: N18, role: procedure, says: policy|changes|updates, prefers: notice|notif}]
+  links:
+    - concern: N18
+      role: procedure
+      says: policy|statement|this (\w+ )?notice|(material|significant|such|any|these|make) changes
+      prefers: notice|notif
 
 # Rights.
 - issue: retention|retained|(kept|stored) (after|forever)
@@ -109,7 +113,7 @@
   links:
     - concern: SHARE
       role: practice
-      says: affiliat|parent|subsidiar|family of compan|group|(other|our|the) \w+ companies
+      says: affiliat|parent|subsidiar|family of compan|group compan|corporate group|(other|our|the) \w+ companies
       prefers: shares? (your )?(information|data)
 - issue: advertiser.*shar|shar.*advertiser
   links: [{concern: SHARE, role: practice, says: advertis|ad (network|partner)}]

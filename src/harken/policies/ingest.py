@@ -13,7 +13,7 @@ import pyarrow as pa
 from harken.engines.stage import Progress
 from harken.policies.legibility import why_unreadable
 from harken.policies.readability import reading_grade, word_count
-from harken.policies.removal import drop_policies, input_key
+from harken.policies.removal import drop_policies, input_key, storable
 from harken.policies.sentences import Sentence, split_sentences
 from harken.policies.wording import fingerprint
 from harken.sources.dates import DateOrder
@@ -109,8 +109,10 @@ class _Reading:
 
     def _changed(self, parts: Iterable[PolicyFile | Frame]) -> Iterator[tuple[PolicyDocument, str | None]]:
         for part in parts:
-            file = str(absolute(part.path)) if isinstance(part, PolicyFile) else None
-            for read in read_policies(part, date_order=self.options.date_order, warn=self.added.notes.append):
+            file = storable(str(absolute(part.path))) if isinstance(part, PolicyFile) else None
+            for found in read_policies(part, date_order=self.options.date_order, warn=self.added.notes.append):
+                texts: dict[str, Any] = {key: storable(text) for key, text in vars(found).items() if type(text) is str}
+                read = replace(found, **texts)
                 name = self._name(read, file)
                 old = self.known.get(name, {})
                 document = replace(
@@ -133,13 +135,13 @@ class _Reading:
         old = self.known.get(name)
         if file and file in self.name_of_file and Path(file).suffix.lower() not in TABLE_SUFFIXES:
             name = self.name_of_file[file]
-        elif old and app and old["app"] not in (None, app) and old["sha256"] != document.sha256:
+        elif old and app and old["app"] not in (None, app) and (old["sha256"], old["file"]) != (document.sha256, file):
             name = f"{app}/{name}"
         return unused_name(name, self.given)
 
     def _entry(self, path: Path | None, listing: str) -> Input:
         sha256 = hashlib.sha256((self.store.root / listing).read_bytes()).hexdigest()
-        key, name = (input_key(path), str(path)) if path else (sha256[:12], f"data frame {sha256[:8]}")
+        key, name = (input_key(path), storable(str(path))) if path else (sha256[:12], f"data frame {sha256[:8]}")
         inputs = self.store.manifest.inputs
         if not self.store.has_input(key):
             now = datetime.now(UTC).isoformat()

@@ -15,6 +15,11 @@ from harken.workspace.manifest import Input
 from harken.workspace.store import Store
 
 
+def storable(name: str) -> str:
+    """A file name can hold bytes that are not text."""
+    return name.encode(errors="backslashreplace").decode()
+
+
 def input_key(path: Path) -> str:
     """Of the place and not the content, so that a folder stays one input as it grows."""
     return hashlib.sha256(os.fsencode(absolute(path))).hexdigest()[:12]
@@ -31,7 +36,8 @@ def remove_policies(store: Store, name: str) -> list[Input]:
         if found := [
             row["policy"]
             for row in rows
-            if row["policy"] == name or (is_in_input and row["file"] and Path(row["file"]).is_relative_to(path))
+            if row["policy"] == name
+            or (is_in_input and row["file"] and Path(row["file"]).is_relative_to(storable(str(path))))
         ]:
             chosen += found
             removed.append(replace(entry, name=name, rows=len(found)))

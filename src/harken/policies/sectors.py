@@ -39,7 +39,8 @@ def sector_differences(database: Database) -> pa.Table:
     adjusted = holm(p_values)
     for name, values in {"p_value": p_values, "adjusted_p_value": adjusted, "significant": adjusted < _LEVEL}.items():
         counts = counts.append_column(name, pa.array(values))
-    return database.from_arrow(counts).query("tested", _DIFFERENCES).to_arrow_table()
+    database.register("tested", counts)
+    return database.sql(_DIFFERENCES).to_arrow_table()
 
 
 def fisher(hits: list[int], totals: list[int], other_hits: list[int], other_totals: list[int]) -> np.ndarray:

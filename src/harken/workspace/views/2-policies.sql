@@ -27,7 +27,7 @@ CREATE VIEW evidence AS
 SELECT
     *,
     score - greatest(strlen(sentence) - 250, 0) / 5000 - CASE
-        WHEN strlen(sentence) < 60 AND NOT regexp_matches(sentence, ' [a-z]{2}.* [a-z]{2}') THEN 0.4  -- a title
+        WHEN NOT regexp_matches(sentence, ' [a-z]{2}.* [a-z]{2}') THEN 0.4  -- a title
         WHEN right(sentence, 1) NOT IN ('.', '!', '"', '”') THEN 0.15
         ELSE 0
     END AS merit

@@ -1,0 +1,114 @@
+"""Workspaces whose models follow a script, so that tests of the logic do not depend on the weights."""
+
+import zlib
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import harken
+from harken.corrections.findings import set_finding
+from harken.models.policy_encoder import EMBEDDING_WIDTH, Codings
+from harken.policies.codebook import codebook
+from harken.policies.wording import plain_words
+from harken.workspace.schemas import STORED
+
+OPENING = "This privacy policy describes how we handle your personal information."
+
+
+class ScriptedEncoder:
+    """Gives a sentence the labels that it was taught, and a bag of its words as its meaning."""
+
+    def __init__(self):
+        self.labels = [code + mark for code in codebook()["concern"].to_pylist()[2:] for mark in ("", "!")]
+        self.script = {}
+        self.seen = []
+
+    def read(self, sentences, headings, lead_ins):
+        self.seen += sentences
+        scores = np.zeros((len(sentences), len(self.labels)))
+        vectors = np.full((len(sentences), EMBEDDING_WIDTH), 0.001)
+        for row, (sentence, heading) in enumerate(zip(sentences, headings, strict=True)):
+            for label, score in self.script.get((sentence, heading), self.script.get(sentence, {})).items():
+                scores[row, self.labels.index(label)] = score
+            for word in plain_words(sentence):
+                vectors[row, zlib.crc32(word.encode()) % EMBEDDING_WIDTH] += 1
+        return Codings(scores, vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+@pytest.fixture
+def encoder(monkeypatch):
+    scripted = ScriptedEncoder()
+    monkeypatch.setattr("harken.policies.coding.policy_encoder", lambda: scripted)
+    return scripted
+
+
+@pytest.fixture
+def workspace(tmp_path, encoder):
+    return harken.Workspace(tmp_path / "workspace")
+
+
+@pytest.fixture
+def text(encoder):
+    """A policy's text from lines such as "SELL! | We never sell it.", whose labels the encoder is taught."""
+
+    def compose(*lines):
+        sentences = []
+        for line in lines:
+            labels, _, sentence = line.rpartition(" | ")
+            sentences.append(sentence)
+            encoder.script[sentence] = {
+                label: float(score or 0.9) for label, _, score in (one.partition("=") for one in labels.split())
+            }
+        return "\n\n".join([OPENING, *sentences])
+
+    return compose
+
+
+@pytest.fixture
+def write(tmp_path, text):
+    def write_policy(name, *lines):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text(*lines), encoding="utf-8")
+        return tmp_path / name
+
+    return write_policy
+
+
+@pytest.fixture
+def rows(workspace):
+    """Some columns of the rows of a table that have the given values."""
+
+    def select(table, columns, **where):
+        found = [row for row in workspace.table(table).to_pylist() if where.items() <= row.items()]
+        return [tuple(row[column] for column in columns.split()) for row in found]
+
+    return select
+
+
+@pytest.fixture
+def overrule(workspace):
+    return lambda *cell, **more: set_finding(workspace.path, *cell, who="Tester", why="Read it again", **more)
+
+
+@pytest.fixture
+def complain(workspace, monkeypatch):
+    """Adds reviews as (app, date, "Issue/concept/stance"), each of which then has that issue."""
+
+    def classify(batch, **_):
+        found = {"language": "en", "privacy_score": 0.9, "emotion": "anger", "quality": 0.5, "passage_start": 0}
+        scores = [{**row, **found, "passage_end": len(row["text"])} for row in batch.to_pylist()]
+        return pa.RecordBatch.from_pylist(scores, STORED["scores"])
+
+    def generate(batch):
+        issues = [dict(zip(("wording", "concept", "stance"), str(text).split("/"), strict=False)) for text in batch[1]]
+        return pa.record_batch([batch["text_id"], [[issue] for issue in issues]], STORED["generated"])
+
+    def add(*reviews):
+        apps, dates, issues = zip(*reviews, strict=True)
+        texts = [f"{issue}/{date}" for issue, date in zip(issues, dates, strict=True)]
+        workspace.add_reviews(pa.table({"app": apps, "date": pa.array(dates, pa.string()), "text": texts}))
+
+    monkeypatch.setattr("harken.reviews.classify.classify", classify)
+    monkeypatch.setattr("harken.reviews.issues.generate", generate)
+    return add
