@@ -40,7 +40,9 @@ labelled AS (
         string_agg(if(is_best, label, NULL), ' ' ORDER BY place, label) AS best
     FROM ranked GROUP BY ALL
 )
-SELECT policy, to_json({position: position, sentence: sentence, heading: heading, lead_in: lead_in, labels: labels, best: best})
+SELECT
+    policy,
+    to_json({position: position, sentence: sentence, heading: heading, lead_in: lead_in, labels: labels, best: best})
 FROM passages JOIN wanted USING (policy) LEFT JOIN labelled USING (policy, position)
 WHERE whole OR best IS NOT NULL
 ORDER BY policy, position

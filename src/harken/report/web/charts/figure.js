@@ -2,6 +2,7 @@
 
 const colour = (name) => `var(--${name})`;
 const ruler = document.createElement("canvas").getContext("2d");
+const LANE = 19; // the height of a line of labels
 const CHART_FONT = "Inter, system-ui, sans-serif";
 
 function textWidth(text, weight = 400) {
@@ -29,6 +30,13 @@ const canvas = (width, height, ...marks) =>
   svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": CHART_FONT, "font-size": 12.5 }, marks);
 const linear = (low, high, start, end) => (value) => start + ((value - low) / (high - low || 1)) * (end - start);
 
+/** A name, shortened to fit in `room`, and after it a quieter count. */
+function countedLabel(x, y, name, count, room, look) {
+  const text = label(x, y, shortened(name, room - textWidth(number(count)) - 5, look.weight), look);
+  text.append(svg("tspan", { dx: 5, "font-weight": 400, style: { fill: colour("muted") } }, number(count)));
+  return text;
+}
+
 /** Round values from 0 to at least `most`. */
 function ticksTo(most, count = 4, leastStep = 0) {
   const rough = Math.max(leastStep, (most || 0.01) / count), power = 10 ** Math.floor(Math.log10(rough));
@@ -39,8 +47,8 @@ function ticksTo(most, count = 4, leastStep = 0) {
 /** `entries` are `[ink, name]`. Gives the marks, and the height that they take. */
 function legend(entries, top, width) {
   let x = 0, y = top;
-  const marks = entries.map(([ink, name]) => {
-    const room = textWidth(name) + 32;
+  const marks = entries.map(([ink, whole]) => {
+    const name = shortened(whole, width - 16), room = textWidth(name) + 32;
     if (x && x + room - 16 > width) [x, y] = [0, y + 20];
     x += room;
     return [box(x - room, y, 11, 11, ink, { rx: 2 }), label(x - room + 16, y + 10, name)];

@@ -3,8 +3,8 @@
 /** `rows` are `{ name, href }`, `headings` are `{ name, tip }`, and `cellOf(row, column)` gives `{ ink, tip, href, marked }`. */
 function heatMap({ rows, headings, cellOf, key }, room) {
   const left = Math.min(220, largest(rows.map((row) => textWidth(row.name))) + 14), slant = Math.SQRT1_2;
-  const top = largest(headings.map(({ name }) => textWidth(name))) * slant + 12, overhang = top - 30;
-  const side = Math.min(30, Math.max(19, (room - left - overhang) / headings.length)), pitch = Math.min(side, 22);
+  const top = largest(headings.map(({ name }) => textWidth(name))) * slant + 12, overhang = largest(headings.slice(-3).map(({ name }) => textWidth(name))) * slant - 20;
+  const side = Math.min(30, Math.max(19, (room - left - overhang) / headings.length)), pitch = rows.length > 12 ? Math.min(side, 22) : side;
   const width = Math.max(room, left + side * headings.length + overhang), bottom = top + rows.length * pitch;
   const keyed = legend(key, bottom + 16, room);
   return canvas(width, bottom + 16 + keyed.height,

@@ -2,7 +2,6 @@
 
 const EKMAN = ["anger", "disgust", "fear", "sadness", "surprise", "neutral", "joy"];
 const EKMAN_KEY = EKMAN.map((group) => [group, capital(group)]);
-const LANE = 19;
 
 /** Rows counted by `emotion_group`, as stacked parts in a fixed order. */
 function emotionParts(rows) {
@@ -44,14 +43,13 @@ function mosaic(items, width) {
       y += tall;
       return svg("g", { "data-tip": `${bar.name}\n${name}: ${percent(share)}, ${number(reviews)} of ${number(bar.reviews)}` },
         box(bar.left, y - tall, wide, Math.max(0.5, tall - 1), ink),
-        wide > 40 && tall > 22 && label(bar.left + 6, y - tall + 16, percent(share), { ink: `on-${ink}`, size: 11.5 }));
+        wide > 36 && tall > 22 && label(bar.left + 6, y - tall + 16, `${Math.round(100 * share)}%`, { ink: `on-${ink}`, size: 11.5 }));
     });
   };
   const column = ({ bar, x, lane }, hangs) => {
-    const y = hangs ? bottom + (lane + 1) * LANE : top - 9 - lane * LANE, count = number(bar.reviews);
-    const name = shortened(bar.name, (hangs ? x : width - x) - textWidth(count, 600) - 12, 600);
-    const text = label(x + (hangs ? -6 : 6), y, name, { anchor: hangs ? "end" : "start", ink: "ink", weight: 600 });
-    text.append(svg("tspan", { dx: 5, "font-weight": 400, style: { fill: colour("muted") } }, count));
+    const y = hangs ? bottom + (lane + 1) * LANE : top - 9 - lane * LANE;
+    const look = { anchor: hangs ? "end" : "start", ink: "ink", weight: 600 };
+    const text = countedLabel(x + (hangs ? -6 : 6), y, bar.name, bar.reviews, (hangs ? x : width - x) - 7, look);
     const leader = hangs ? rule(x - 0.5, bottom, x - 0.5, y + 3, "faint") : rule(x + 0.5, y - 11, x + 0.5, top, "faint");
     return chartLink(bar.href, `${bar.name}, ${counted(bar.reviews, "review")}`, stack(bar), leader, text);
   };

@@ -1,5 +1,7 @@
 // A rate over time with its interval, or counts as bars. A period without reviews is a gap, never a zero.
 
+const EVENT_LANES = 3;
+
 function timeTicks(start, end, room) {
   const days = (end - start) / DAY, most = Math.max(2, Math.floor(room / 90));
   if (days < 100) {
@@ -39,27 +41,32 @@ function ceilingOf(points) {
   return Math.min(largest(counting.map((point) => point.high)), 1.6 * peak || 1);
 }
 
+/** The latest few are named, to the left of their lines and each above the one before, so that none crosses another. */
+function eventMarks(events, x, { top, bottom, width }) {
+  return events.map(({ day, name, href }, i) => {
+    const lane = i - Math.max(0, events.length - EVENT_LANES), y = top - 10 - Math.max(0, lane) * LANE;
+    const leftwards = x(day) > Math.min(width / 2, textWidth(name) + 8), text = shortened(name, (leftwards ? x(day) : width - x(day)) - 8);
+    return chartLink(href, `${name}, ${longDay(day)}`,
+      rule(x(day), lane < 0 ? top : y - 10, x(day), bottom, "muted", { "stroke-dasharray": "2 3" }),
+      lane >= 0 && label(x(day) + (leftwards ? -6 : 6), y, text, { ink: "ink", anchor: leftwards && "end" }),
+      hoverArea(x(day) - 4, top, 8, bottom - top, `${name}\n${longDay(day)}`));
+  });
+}
+
 /**
  * `points` are `{ start, end, value, low, high, size, tip }` in order of time; `flags` are `{ start, end, tip }`, and
  * `events` are `{ day, name, href }`.
  */
 function timeline({ points, asCounts, flags = [], events = [], small = false }, width) {
-  const height = small ? 120 : 320, left = 44, top = events.length ? 26 : 10, bottom = height - 24;
   const start = Date.parse(points[0].start), end = Date.parse(points.at(-1).end);
+  const inView = (first, last) => Date.parse(last) >= start && Date.parse(first) < end;
+  const shownEvents = events.filter(({ day }) => inView(day, day));
+  const height = small ? 120 : 320, left = 44, top = 10 + LANE * Math.min(EVENT_LANES, shownEvents.length), bottom = height - 24;
   const scale = linear(start, end, left, width - 2), x = (day) => Math.min(width - 2, Math.max(left, scale(Date.parse(day))));
   const ticks = ticksTo(asCounts ? largest(points.map((point) => point.value)) : ceilingOf(points), small ? 2 : 5, asCounts ? 1 : 0);
   const level = linear(0, ticks.at(-1), bottom, top), y = (value) => Math.max(top, level(value));
-  const inView = (first, last) => Date.parse(last) >= start && Date.parse(first) < end;
   const span = (period) => x(period.end) - x(period.start), size = small ? 11 : null;
   const gaps = points.slice(1).map((point, i) => ({ start: points[i].end, end: point.start })).filter((gap) => span(gap) > 0);
-  let labelledTo = 0;
-  const eventMark = ({ day, name, href }) => {
-    const text = shortened(name, 220), flipped = x(day) + textWidth(text) + 6 > width;
-    const from = flipped ? x(day) - textWidth(text) - 5 : x(day) + 5, fits = from > labelledTo;
-    if (fits) labelledTo = from + textWidth(text) + 8;
-    return chartLink(href, `${name}, ${longDay(day)}`, rule(x(day), 4, x(day), bottom, "ink", { "stroke-dasharray": "2 3" }),
-      fits && label(from, 14, text, { ink: "ink" }), hoverArea(x(day) - 4, 0, 8, bottom, `${name}\n${longDay(day)}`));
-  };
   return canvas(width, height,
     gaps.map((gap) => [box(x(gap.start), top, span(gap), bottom - top, "wash"),
       span(gap) > 80 && label(x(gap.start) + span(gap) / 2, bottom - 10, "No reviews", { anchor: "middle", size })]),
@@ -72,5 +79,5 @@ function timeline({ points, asCounts, flags = [], events = [], small = false }, 
       ? points.map((point) => box(x(point.start), y(point.value), Math.max(1, span(point) - 1), bottom - y(point.value), "accent"))
       : rateMarks(points, x, y, small),
     points.map((point) => hoverArea(x(point.start), top, span(point), bottom - top, point.tip)),
-    events.filter(({ day }) => inView(day, day)).map(eventMark));
+    eventMarks(shownEvents, x, { top, bottom, width }));
 }

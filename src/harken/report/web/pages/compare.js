@@ -66,12 +66,16 @@ function themeShares(counts, by, members, sizeOf, themesOf) {
   const share = (row) => row.reviews / sizeOf(row[by]), weight = (rows) => rows.reduce((sum, row) => sum + share(row), 0);
   const themes = [...groupBy(counts, (row) => row.theme_id).values()].sort((a, b) => weight(b) - weight(a)).slice(0, 12);
   const most = largest(themes.flat().map(share));
-  const cell = (member) => (rows) => rows.filter((row) => row[by] === member).map((row) => html("a.share", {
-    href: themesOf(member, { theme: row.theme_id }), "data-tip": `${row.theme}\n${member}: ${number(row.reviews)} of ${number(sizeOf(member))}`,
-    style: { background: `color-mix(in srgb, var(--does) ${4 + (56 * share(row)) / most}%, transparent)` },
-  }, percent(share(row))));
-  return html("section.grid.shares", html("h2", "What they raise"), note("Each theme's share of that column's privacy reviews."),
-    table([["Theme", ([row]) => row.theme], ...members.map((member) => [member, cell(member)])], themes));
+  const marksOf = (line, column, { x, y, width, height }) => {
+    const member = members[column], row = themes[line].find((one) => one[by] === member);
+    if (!row) return label(x + width / 2, y + 20, "·", { anchor: "middle", ink: "faint" });
+    const tip = `${row.theme}\n${member}: ${number(row.reviews)} of ${number(sizeOf(member))}`;
+    return chartLink(themesOf(member, { theme: row.theme_id }), tip,
+      box(x + 1, y + 1, width - 2, height - 2, "does", { rx: 3, "fill-opacity": 0.05 + (0.55 * share(row)) / most }),
+      label(x + width / 2, y + 20, percent(share(row)), { anchor: "middle", ink: "ink" }), hoverArea(x, y, width, height, tip));
+  };
+  return figure("What they raise", "Each theme's share of that column's privacy reviews.", (width) =>
+    gridChart({ rows: themes.map(([row]) => row.theme), headings: members, marksOf, pitch: 31, leastWidth: 76, centred: true }, width));
 }
 
 async function spreadFigures(view) {

@@ -16,8 +16,8 @@ async function overviewPage(view, summary) {
       html("span", html("a.name", { href: address({ page: "themes", theme: id }) }, summary.theme.get(id).theme), themeBadges({ is_new: summary.theme.get(id).is_new })),
       html("span.number", number(reviews))),
     strip(parts, reviews / most), html("span.detail", issuesOf(id).join(", ")))));
-  const [[voice], news, leads] = await Promise.all([
-    concerns.length ? bestQuotes({ where: { theme_id: [concerns[0].id] } }, 1) : [], newsSection(summary), leadsSection(summary),
+  const [voices, news, leads] = await Promise.all([
+    leadingVoices(concerns.slice(0, 2)), newsSection(summary), leadsSection(summary),
   ]);
   return [
     overviewHead(summary, concerns),
@@ -25,15 +25,20 @@ async function overviewPage(view, summary) {
     summary.prefiltered && prefilteredWarning(),
     !counts.privacy ? noReviews(summary) : columns(
       section("Top complaints and requests",
-        concerns.length ? ranking(concerns.slice(0, 9)) : note("No review complains about privacy."),
+        concerns.length ? ranking(concerns.slice(0, 8)) : note("No review complains about privacy."),
         swatches(EKMAN_KEY), link(address({ page: "themes" }), "Explore all themes →")),
       html("div",
-        voice && section("In their words", html("div.quotes", quoteCard(voice, { withIssue: true }))),
+        voices.length && section("In their words", html("div.quotes", voices.map((quote) => quoteCard(quote, { withIssue: true })))),
         news,
         section("Top praise", praise.length ? ranking(praise.slice(0, 3)) : note("No review praises privacy.")))),
     leads,
     summary.left_out.length && section("What this file leaves out", summary.left_out.map((text) => note(text))),
   ];
+}
+
+async function leadingVoices(themes) {
+  const best = await Promise.all(themes.map(({ id }) => source.quotes({ where: { theme_id: [id] }, top: 1 })));
+  return pickQuotes(best.flat(), themes.length);
 }
 
 function overviewHead({ counts, policies, apps, first_day, last_day, theme }, concerns) {
@@ -46,8 +51,8 @@ function overviewHead({ counts, policies, apps, first_day, last_day, theme }, co
   return pageHead(
     `${counts.privacy ? number(counts.privacy) : "None"} of ${counted(counts.analysed, "review")} ${counts.privacy > 1 ? "are" : "is"} about privacy`,
     first && ["The largest concern is ", link(address({ page: "themes", theme: first.id }), theme.get(first.id).theme), `, in ${counted(first.reviews, "review")}. `],
-    apps > 1 && `The reviews are of ${counted(apps, "app")}. `,
-    first_day && `Their dates run from ${longDay(first_day)} to ${longDay(last_day)}.`);
+    apps > 1 && `The reviews cover ${counted(apps, "app")}. `,
+    first_day && `Dates run from ${longDay(first_day)} to ${longDay(last_day)}.`);
 }
 
 function overviewFigures({ counts, prefiltered, policies, unreadable }, concerns, praise) {

@@ -25,6 +25,7 @@ async function readerPage(view, corpus) {
 const labelsOf = (labels) => (labels?.split(" ") ?? []).map((one) => ({ concern: one.replace("!", ""), stance: one.endsWith("!") ? "does_not" : "does" }));
 
 function answerList(view, policy, text, corpus) {
+  const jump = ({ position }, i) => html("a", { id: `at-${position}`, href: here({ at: position }) }, number(i + 1));
   const item = (concern) => {
     const cell = corpus.cell(policy, concern), open = view.concern === concern.concern;
     const evidence = (text?.sentences ?? []).filter(({ labels }) => labelsOf(labels).some((one) => one.concern === concern.concern));
@@ -37,7 +38,7 @@ function answerList(view, policy, text, corpus) {
           ? note(`Set by ${cell.edit.edited_by}. `, cell.edit.edit_reason, cell.edit.given && ` “${cell.edit.given}”`)
           : concern.assessable && note(measuredReliability(concern, cell.status === "does_not" ? "denial_" : "")),
         note(separated([
-          evidence.length && ["Sentences: ", separated(evidence.map(({ position }, i) => html("a", { id: `at-${position}`, href: here({ at: position }) }, number(i + 1))), ", ")],
+          evidence.length && html("span", "Sentences: ", separated(evidence.map(jump), ", ")),
           findingButton(policy.policy, concern, cell),
         ]))));
   };

@@ -3,7 +3,7 @@
 const MOSAIC_COLUMNS = 10, TOPIC_STEP = 15;
 
 async function themesPage(view, summary) {
-  const lede = "What users say about privacy, grouped. Open a theme for its issues, and an issue for the reviews behind it.";
+  const lede = "Open a theme for its issues, and an issue for the reviews behind it.";
   if (!summary.counts.privacy) return [pageHead("Themes", lede), noReviews(summary)];
   const theme = summary.theme.get(view.theme);
   if (view.theme && !theme) {

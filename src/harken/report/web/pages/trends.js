@@ -67,7 +67,7 @@ async function timeSections(trend, days, undated) {
     figure(`${trend.name}${asCounts ? "" : ", as a share of all reviews"}${view.app ? `: ${view.app}` : ""}`, caption,
       (width) => timeline({ points: series(hits), asCounts, flags: flags(() => true), events }, width)),
     section("Spikes and emerging issues",
-      note(listed.length ? "" : "None here. ", SIGNAL_METHOD, " It is made on all of an app's reviews, whatever the filters, and never on prefiltered ones."),
+      note(listed.length ? "" : "None here. ", SIGNAL_METHOD, " Filters do not change the test, and prefiltered reviews are not tested."),
       html("ol.ranking.columns", listed.slice(0, shown).map(signalItem)), showMore(shown, listed.length, 24)),
     !view.issue && await smallMultiples(trend, { grain, series, flags, firstDay: days[0].day }),
   ];
@@ -124,10 +124,17 @@ async function yearGrid({ view, selection }) {
   const tops = await source.count({ ...selection, where: { ...selection.where, category: categories, year: years }, by: [...within, "theme_id", "theme", "issue"], within, top: 2 });
   const themes = [...groupBy(tops, (row) => row.theme)].sort((a, b) => total(b[1]) - total(a[1])).map(([theme]) => theme);
   const inks = ["sadness", "fear", "joy", "anger", "disgust", "surprise"], inkOf = (theme) => inks[themes.indexOf(theme)] ?? "neutral";
-  const cell = (category, year) => tops.filter((row) => row.category === category && row.year === year).map((row) => html("a",
-    { href: elsewhere("themes", { theme: row.theme_id, issue: row.issue, category, from: view.from > year ? view.from : year, to: [view.to ?? "9", `${year.slice(0, 4)}-12-31`].sort()[0] }), "data-tip": row.theme },
-    html("i.swatch", { style: { background: colour(inkOf(row.theme)) } }), row.issue, " ", html("span", number(row.reviews))));
-  return html("section.grid", html("h2", title), note("The two commonest issues, with their reviews. Colour shows the theme."),
-    table([["Category", (category) => html("span.name", category)], ...years.map((year) => [year.slice(0, 4), (category) => cell(category, year)])], categories),
-    swatches([...themes.slice(0, inks.length).map((theme) => [inkOf(theme), theme]), ...(themes.length > inks.length ? [["neutral", "Other themes"]] : [])]));
+  const marksOf = (row, column, { x, y, width }) => {
+    const category = categories[row], year = years[column], end = `${year.slice(0, 4)}-12-31`;
+    const dates = { from: view.from > year ? view.from : year, to: view.to < end ? view.to : end };
+    return tops.filter((top) => top.category === category && top.year === year).map(({ theme_id, theme, issue, reviews }, line) => {
+      const tip = `${issue}\n${counted(reviews, "review")}, in ${theme}`, level = y + 20 + line * LANE;
+      return chartLink(elsewhere("themes", { theme: theme_id, issue, category, ...dates }), tip,
+        box(x, level - 10, 11, 11, inkOf(theme), { rx: 2 }),
+        countedLabel(x + 16, level, issue, reviews, width - 24, { ink: "ink" }), hoverArea(x, level - 14, width - 6, LANE, tip));
+    });
+  };
+  const key = [...themes.slice(0, inks.length).map((theme) => [inkOf(theme), theme]), ...(themes.length > inks.length ? [["neutral", "Other themes"]] : [])];
+  return figure(title, "The two commonest issues, with their reviews. Colour shows the theme.", (width) =>
+    gridChart({ rows: categories, headings: years.map(GRAINS.year.name), marksOf, pitch: 51, leastWidth: 180, key }, width));
 }

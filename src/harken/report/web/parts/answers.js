@@ -1,7 +1,7 @@
 // What a policy says on a concern, and how far the model can be trusted on it.
 
 const ANSWERS = {
-  does: "Does", does_not: "Does not", mixed: "Both", silent: "Silent", unreadable: "Unreadable", not_assessable: "Not in the text",
+  does: "Does", does_not: "Does not", mixed: "Both", silent: "Silent", unreadable: "Unreadable", not_assessable: "Not assessable",
 };
 const ANSWER_KEY = Object.entries(ANSWERS);
 

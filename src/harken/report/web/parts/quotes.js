@@ -20,11 +20,6 @@ function pickQuotes(candidates, count) {
   return picks;
 }
 
-async function bestQuotes(selection, count) {
-  const top = count < QUOTE_STEP ? 20 * count : Math.min(MOST_QUOTES, QUOTE_CANDIDATES + count);
-  return pickQuotes(await source.quotes({ ...selection, top }), count);
-}
-
 /** A long review opens at the searched word, or else at the passage that is about privacy. */
 function quoteText({ text, passage_start }, search) {
   const block = html("blockquote", { dir: "auto" }, highlighted(text, search));
@@ -52,7 +47,8 @@ function quoteCard(quote, { search, withIssue, editable } = {}) {
 }
 
 async function quoteSection(view, selection, reviews) {
-  const wanted = shownOf(view, QUOTE_STEP, "quotes"), quotes = await bestQuotes(selection, wanted);
+  const wanted = shownOf(view, QUOTE_STEP, "quotes");
+  const quotes = pickQuotes(await source.quotes({ ...selection, top: Math.min(MOST_QUOTES, QUOTE_CANDIDATES + wanted) }), wanted);
   const options = { search: view.search, withIssue: !view.issue, editable: true };
   return section("In their words",
     note(quotes.length
