@@ -20,7 +20,7 @@ MOST_VOLUME_ROWS = 300_000  # beyond this, days become months
 MOST_REVIEW_CHARACTERS = 6_000_000
 MOST_WHOLE_POLICY_WORDS = 600_000
 MOST_POLICIES = 6000
-MOST_BYTES = 14_000_000  # policies' sentences get what all else leaves of this
+MOST_BYTES = 13_500_000  # policies' sentences get what all else leaves of this
 _POLICIES_IN_A_PART = 50
 
 # Each issue's best quote is kept before any issue's second, and so on.
@@ -114,10 +114,10 @@ class _Parts:
 
         kept = [whole[name] for part_names in held for name in part_names]
         if not all(kept) or len(kept) < len(readable):
-            none = f", and no sentence of {len(readable) - len(kept):,}" if len(kept) < len(readable) else ""
+            none = f" It has no sentence of {len(readable) - len(kept):,}." if len(kept) < len(readable) else ""
             self.left_out.append(
-                f"Every policy's answers are here, with the whole text of {sum(kept):,}, the best sentence for each "
-                f"answer of {len(kept) - sum(kept):,}{none}. harken serve has every sentence."
+                f"The file has every policy's answers, and the whole text of {sum(kept):,}. Of {kept.count(False):,} "
+                f"more it has only the best sentence for each answer.{none} harken serve has every sentence."
             )
 
 

@@ -47,6 +47,7 @@ def create_app(root: Path, host: str = "127.0.0.1", token: str | None = None) ->
         title="Harken",
         version=version("harken"),
         description=_DESCRIPTION,
+        responses={"4XX": {"description": "Refused, with the cause in `detail`."}},
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,

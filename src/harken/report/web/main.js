@@ -13,30 +13,48 @@ const PAGES = {
 };
 
 const main = document.querySelector("main");
-let latestRender = 0, lastPlace = null;
+let latestRender = 0,
+  lastPlace = null;
 
 async function pageFor(view) {
-  if (!Object.hasOwn(PAGES, view.page)) return emptyState("There is no such page", link("#/overview", "Go to the overview"), ".");
+  if (!Object.hasOwn(PAGES, view.page))
+    return emptyState("There is no such page", link("#/overview", "Go to the overview"), ".");
   try {
     const summary = await source.document("summary");
-    return await PAGES[view.page][1](view, { ...summary, theme: new Map(summary.themes.map((theme) => [theme.theme_id, theme])) });
+    return await PAGES[view.page][1](view, {
+      ...summary,
+      theme: new Map(summary.themes.map((theme) => [theme.theme_id, theme])),
+    });
   } catch (error) {
     console.error(error);
-    return emptyState("This view could not be shown", error.message, " ", link(address({ page: view.page }), "Start this page afresh"), ".");
+    return emptyState(
+      "This view could not be shown",
+      error.message,
+      " ",
+      link(address({ page: view.page }), "Start this page afresh"),
+      ".",
+    );
   }
 }
 
 async function render() {
-  const view = currentView(), turn = ++latestRender;
+  const view = currentView(),
+    turn = ++latestRender;
   main.setAttribute("aria-busy", "true");
   const content = await pageFor(view);
   if (turn !== latestRender) return;
-  const focused = document.activeElement?.id, scrolled = scrollY;
+  const focused = document.activeElement?.id,
+    scrolled = scrollY;
   main.replaceChildren(...present([content]));
   drawCharts();
   main.querySelector(".answers .open")?.scrollIntoView({ block: "nearest" });
-  document.querySelector(".masthead nav").replaceChildren(...Object.entries(PAGES).map(([page, [name]]) =>
-    html("a", { href: elsewhere(page), "aria-current": page === view.page && "page" }, name)));
+  document
+    .querySelector(".masthead nav")
+    .replaceChildren(
+      ...Object.entries(PAGES).map(([page, [name]]) =>
+        html("a", { href: elsewhere(page), "aria-current": page === view.page && "page" }, name),
+      ),
+    );
   document.title = `${main.querySelector("h1")?.firstChild.textContent ?? "Report"} · Harken`;
 
   // A new place starts at its heading; a changed filter leaves the reader where they were.

@@ -18,13 +18,19 @@ function shortened(text, room, weight) {
 }
 
 const label = (x, y, text, { anchor, ink = "muted", weight, size } = {}) =>
-  svg("text", { x, y, "text-anchor": anchor, "font-weight": weight, "font-size": size, style: { fill: colour(ink) } }, text);
+  svg(
+    "text",
+    { x, y, "text-anchor": anchor, "font-weight": weight, "font-size": size, style: { fill: colour(ink) } },
+    text,
+  );
 const rule = (x1, y1, x2, y2, ink = "rule", more = {}) =>
   svg("line", { x1, y1, x2, y2, style: { stroke: colour(ink) }, ...more });
 const box = (x, y, width, height, ink, more = {}) =>
   svg("rect", { x, y, width: Math.max(0, width), height: Math.max(0, height), style: { fill: colour(ink) }, ...more });
 const dot = (cx, cy, r, ink) => svg("circle", { cx, cy, r, style: { fill: colour(ink) } });
-const hoverArea = (x, y, width, height, tip) => box(x, y, width, height, "ink", { "fill-opacity": 0, class: "hover", "data-tip": tip });
+const ring = (cx, cy, r) => svg("circle", { cx, cy, r, style: { fill: colour("paper"), stroke: colour("faint") } });
+const hoverArea = (x, y, width, height, tip) =>
+  box(x, y, width, height, "ink", { "fill-opacity": 0, class: "hover", "data-tip": tip });
 const chartLink = (href, name, ...marks) => svg(href ? "a" : "g", { href, "aria-label": name }, marks);
 const canvas = (width, height, ...marks) =>
   svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": CHART_FONT, "font-size": 12.5 }, marks);
@@ -39,16 +45,19 @@ function countedLabel(x, y, name, count, room, look) {
 
 /** Round values from 0 to at least `most`. */
 function ticksTo(most, count = 4, leastStep = 0) {
-  const rough = Math.max(leastStep, (most || 0.01) / count), power = 10 ** Math.floor(Math.log10(rough));
+  const rough = Math.max(leastStep, (most || 0.01) / count),
+    power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5, 10].find((factor) => factor * power >= rough) * power;
   return Array.from({ length: Math.max(1, Math.ceil(most / step - 1e-9)) + 1 }, (_, i) => i * step);
 }
 
 /** `entries` are `[ink, name]`. Gives the marks, and the height that they take. */
 function legend(entries, top, width) {
-  let x = 0, y = top;
+  let x = 0,
+    y = top;
   const marks = entries.map(([ink, whole]) => {
-    const name = shortened(whole, width - 16), room = textWidth(name) + 32;
+    const name = shortened(whole, width - 16),
+      room = textWidth(name) + 32;
     if (x && x + room - 16 > width) [x, y] = [0, y + 20];
     x += room;
     return [box(x - room, y, 11, 11, ink, { rx: 2 }), label(x - room + 16, y + 10, name)];
@@ -64,19 +73,29 @@ function figure(title, caption, draw) {
     const width = holder.clientWidth;
     if (width && width !== drawnAt) holder.replaceChildren(draw((drawnAt = width)));
   };
-  const saving = (format) => html("button.action",
-    { type: "button", "aria-label": `Save “${title}” as ${format}`, onclick: () => saveChart(holder.firstChild, title, format) },
-    format);
-  return html("figure",
+  const saving = (format) =>
+    html(
+      "button.action",
+      {
+        type: "button",
+        "aria-label": `Save “${title}” as ${format}`,
+        onclick: () => saveChart(holder.firstChild, title, format),
+      },
+      format,
+    );
+  return html(
+    "figure",
     html("figcaption", html("h2", title), html("span.save", saving("SVG"), saving("PNG")), caption && note(caption)),
-    holder);
+    holder,
+  );
 }
 
 const drawCharts = () => document.querySelectorAll(".chart").forEach((holder) => holder.redraw());
 
 /** A copy that needs no style sheet: it has its title, background and colours written in. */
 function standalone(chart, title) {
-  const copy = chart.cloneNode(true), copies = copy.querySelectorAll("*");
+  const copy = chart.cloneNode(true),
+    copies = copy.querySelectorAll("*");
   chart.querySelectorAll("*").forEach((mark, i) => {
     const { fill, stroke } = getComputedStyle(mark);
     for (const name of ["style", "href", "class", "data-tip"]) copies[i].removeAttribute(name);
@@ -84,11 +103,15 @@ function standalone(chart, title) {
     copies[i].setAttribute("stroke", stroke);
   });
   const { backgroundColor, color } = getComputedStyle(document.body);
-  const width = chart.width.baseVal.value + 48, height = chart.height.baseVal.value + 80;
-  return canvas(width, height,
+  const width = chart.width.baseVal.value + 48,
+    height = chart.height.baseVal.value + 80;
+  return canvas(
+    width,
+    height,
     svg("rect", { width, height, fill: backgroundColor }),
     svg("text", { x: 24, y: 36, fill: color, "font-size": 17, "font-weight": 600 }, title),
-    svg("g", { transform: "translate(24 56)" }, [...copy.children]));
+    svg("g", { transform: "translate(24 56)" }, [...copy.children]),
+  );
 }
 
 async function saveChart(chart, title, format) {

@@ -2,22 +2,40 @@
 
 /** `rows` are `{ name, value, low, high, tip, href, aside }`. */
 function intervalChart({ rows, asCounts, asideHeading }, width) {
-  const left = Math.min(width * 0.42, largest(rows.map((row) => textWidth(row.name))) + 14), pitch = 28, top = 22;
-  const ticks = ticksTo(largest(rows.map((row) => (asCounts ? row.value : row.high))), width < 600 ? 3 : 5, asCounts ? 1 : 0);
+  const left = Math.min(width * 0.42, largest(rows.map((row) => textWidth(row.name))) + 14),
+    pitch = 28,
+    top = 22;
+  const ticks = ticksTo(
+    largest(rows.map((row) => (asCounts ? row.value : row.high))),
+    width < 600 ? 3 : 5,
+    asCounts ? 1 : 0,
+  );
   const right = width - (asideHeading ? 76 : 0);
-  const x = linear(0, ticks.at(-1), left + 4, right - 56), height = top + rows.length * pitch, format = asCounts ? number : percent;
-  return canvas(width, height,
+  const x = linear(0, ticks.at(-1), left + 4, right - 56),
+    height = top + rows.length * pitch,
+    format = asCounts ? number : percent;
+  return canvas(
+    width,
+    height,
     ticks.map((tick) => [rule(x(tick), top, x(tick), height), label(x(tick), 12, format(tick), { anchor: "middle" })]),
     asideHeading && label(right + 14, 12, asideHeading),
     rows.map((row, i) => {
       const y = top + (i + 0.5) * pitch;
-      return chartLink(row.href, row.tip,
+      return chartLink(
+        row.href,
+        row.tip,
         label(0, y + 4, shortened(row.name, left - 10), { ink: "ink" }),
+        rule(x(0), y, x(ticks.at(-1)), y, "rule", { "stroke-dasharray": "1 3" }),
         asCounts
           ? box(x(0), y - 6, x(row.value) - x(0), 12, "accent")
-          : [rule(x(row.low), y, x(row.high), y, "band", { "stroke-width": 8, "stroke-linecap": "round" }), dot(x(row.value), y, 4, "accent")],
+          : [
+              rule(x(row.low), y, x(row.high), y, "band", { "stroke-width": 8, "stroke-linecap": "round" }),
+              dot(x(row.value), y, 4, "accent"),
+            ],
         label(right - 2, y + 4, format(row.value), { anchor: "end", ink: "ink", weight: 600 }),
         row.aside && label(right + 14, y + 4, row.aside),
-        hoverArea(0, y - pitch / 2, width, pitch, row.tip));
-    }));
+        hoverArea(0, y - pitch / 2, width, pitch, row.tip),
+      );
+    }),
+  );
 }

@@ -15,7 +15,8 @@ function address({ page, ...settings }) {
   return `#/${page}${query && "?"}${query}`;
 }
 
-const picked = (view, names) => Object.fromEntries(names.filter((name) => view[name]).map((name) => [name, view[name]]));
+const picked = (view, names) =>
+  Object.fromEntries(names.filter((name) => view[name]).map((name) => [name, view[name]]));
 /** This view with some settings changed. */
 const here = (changes) => address({ ...currentView(), ...changes });
 /** Another view with the same filters. */
@@ -26,7 +27,9 @@ const oneEach = (values) => Object.fromEntries(Object.entries(values).map(([name
 
 /** The selection of all analysed reviews that a view asks for. */
 const volumeSelection = (view) => ({
-  where: oneEach(picked(view, REVIEW_FILTERS)), first_day: view.from, last_day: view.to,
+  where: oneEach(picked(view, REVIEW_FILTERS)),
+  first_day: view.from,
+  last_day: view.to,
 });
 
 /** The selection of privacy reviews that a view asks for, narrowed to the values in `only`. */

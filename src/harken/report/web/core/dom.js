@@ -38,16 +38,36 @@ const pageHead = (title, ...lede) =>
   html("header.page-head", html("h1", { tabindex: -1 }, title), present(lede).length && html("p.lede", lede));
 
 function outsideLink(url, label) {
-  return /^https?:\/\//i.test(url ?? "") && html("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, label);
+  return (
+    /^https?:\/\//i.test(url ?? "") && html("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, label)
+  );
 }
 
 /** `fields` are `[heading, cell(row), className]`; one without a heading is left out. */
 function table(fields, rows) {
   const shown = fields.filter((field) => field && field[0]);
-  return html("div.scroll", html("table",
-    html("thead", html("tr", shown.map(([heading, , kind]) => html("th", { scope: "col", class: kind }, heading)))),
-    html("tbody", rows.map((row) => html("tr", shown.map(([, cell, kind]) => html("td", { class: kind }, cell(row)))))),
-  ));
+  return html(
+    "div.scroll",
+    html(
+      "table",
+      html(
+        "thead",
+        html(
+          "tr",
+          shown.map(([heading, , kind]) => html("th", { scope: "col", class: kind }, heading)),
+        ),
+      ),
+      html(
+        "tbody",
+        rows.map((row) =>
+          html(
+            "tr",
+            shown.map(([, cell, kind]) => html("td", { class: kind }, cell(row))),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 /** Marks the places in `text` where any of the searched words occur. */

@@ -70,7 +70,8 @@ class FileSource {
   }
 
   async searchPolicies({ search, top }) {
-    const words = wordsOf(search), found = [];
+    const words = wordsOf(search),
+      found = [];
     for (const [holder, names] of (await this.#part("policy-index")).parts.entries()) {
       (await this.#part(`policy/${holder}`)).forEach(({ sentences }, place) => {
         for (const { position, sentence } of sentences) {

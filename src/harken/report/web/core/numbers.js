@@ -2,7 +2,8 @@
 
 const number = (value) => value.toLocaleString("en");
 const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
-const percent = (share) => share.toLocaleString("en", { style: "percent", maximumSignificantDigits: share < 0.995 ? 2 : 3 });
+const percent = (share, digits = 2) =>
+  share.toLocaleString("en", { style: "percent", maximumSignificantDigits: share < 0.995 ? digits : 3 });
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const wordsOf = (search) => (search ?? "").toLowerCase().split(/\s+/).filter(Boolean);
 const total = (rows) => rows.reduce((sum, row) => sum + row.reviews, 0);
@@ -29,7 +30,9 @@ function lookUp(rows, field) {
 /** A share with Wilson's 95% interval. */
 function proportion(hits, size) {
   if (!size) return { value: 0, low: 0, high: 1 };
-  const z = 1.96, value = hits / size, shrink = 1 + z ** 2 / size;
+  const z = 1.96,
+    value = hits / size,
+    shrink = 1 + z ** 2 / size;
   const centre = (value + z ** 2 / (2 * size)) / shrink;
   const half = (z * Math.sqrt((value * (1 - value)) / size + z ** 2 / (4 * size ** 2))) / shrink;
   return { value, low: hits ? centre - half : 0, high: Math.min(1, centre + half) };
@@ -40,7 +43,8 @@ const withInterval = ({ value, low, high }) => `${percent(value)} (${percent(low
 // Days are strings such as "2025-03-09", in UTC.
 const DAY = 86_400_000;
 const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
-const spelled = (day, parts) => new Date(day).toLocaleDateString("en-GB", { timeZone: "UTC", year: "numeric", ...parts });
+const spelled = (day, parts) =>
+  new Date(day).toLocaleDateString("en-GB", { timeZone: "UTC", year: "numeric", ...parts });
 const longDay = (day) => spelled(day, { day: "numeric", month: "short" });
 const longMonth = (day) => spelled(day, { month: "short" });
 

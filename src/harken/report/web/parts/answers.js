@@ -1,34 +1,58 @@
 // What a policy says on a concern, and how far the model can be trusted on it.
 
 const ANSWERS = {
-  does: "Does", does_not: "Does not", mixed: "Both", silent: "Silent", unreadable: "Unreadable", not_assessable: "Not assessable",
+  does: "Does",
+  does_not: "Does not",
+  mixed: "Both",
+  silent: "Silent",
+  unreadable: "Unreadable",
+  not_assessable: "Not assessable",
 };
 const ANSWER_KEY = Object.entries(ANSWERS);
 
 const policyAddress = (policy, more) => address({ page: "policies", policy, ...more });
 const policyName = (policy) => (policy.app && policy.date ? `${policy.app}, ${longDay(policy.date)}` : policy.policy);
-const answerChip = (status) => html("span.answer", html("i.swatch", { style: { background: colour(status) } }), ANSWERS[status]);
+const answerChip = (status) =>
+  html("span.answer", html("i.swatch", { style: { background: colour(status) } }), ANSWERS[status]);
 
-const meaningOf = (concern, status) => ({
-  does: concern.does,
-  does_not: concern.does_not,
-  mixed: "It says both, in different places or of different things.",
-  silent: "No sentence on this was found.",
-  unreadable: "The document could not be read.",
-  not_assessable: "A policy's text cannot show this. A person can enter it.",
-})[status];
+const meaningOf = (concern, status) =>
+  ({
+    does: concern.does,
+    does_not: concern.does_not,
+    mixed: "It says both, in different places or of different things.",
+    silent: "No sentence on this was found.",
+    unreadable: "The document could not be read.",
+    not_assessable: "A policy's text cannot show this. A person can enter it.",
+  })[status];
 
 function reliabilityBadge(grade) {
   if (!grade) return null;
-  const text = { good: "Good reliability", fair: "Fair reliability", weak: "Weak reliability", "too few examples": "Reliability unknown" }[grade];
+  const text = {
+    good: "Good reliability",
+    fair: "Fair reliability",
+    weak: "Weak reliability",
+    "too few examples": "Reliability unknown",
+  }[grade];
   return badge(text ?? capital(grade), ["weak", "too few examples"].includes(grade) ? "alert" : "");
 }
+
+const answerChange = (change, corpus) => [
+  `${corpus.concern.get(change.concern).name}: `,
+  answerChip(change.old_status),
+  " → ",
+  answerChip(change.new_status),
+  reliabilityBadge(change.reliability),
+];
 
 /** The measured figures for a concern, or with the prefix "denial_" for its denial. */
 function measuredReliability(concern, prefix = "") {
   const figures = ["sensitivity", "specificity", "precision"].filter((name) => concern[prefix + name] !== null);
-  return `Reliability: ${concern[`${prefix}reliability`] ?? "not measured"}.`
-    + (concern[`${prefix}examples`] ? ` On ${counted(concern[`${prefix}examples`], "model-labelled test sentence")}: ${figures.map((name) => `${name} ${percent(concern[prefix + name])}`).join(", ")}.` : "");
+  return (
+    `Reliability: ${concern[`${prefix}reliability`] ?? "not measured"}.` +
+    (concern[`${prefix}examples`]
+      ? ` On ${counted(concern[`${prefix}examples`], "model-labelled test sentence")}: ${figures.map((name) => `${name} ${percent(concern[prefix + name])}`).join(", ")}.`
+      : "")
+  );
 }
 
 async function policyCorpus() {
@@ -38,14 +62,22 @@ async function policyCorpus() {
   const overruled = index(corpus.overruled, (row) => `${row.concern} ${row.policy}`);
   const concerns = corpus.concerns.map((concern, place) => ({ ...concern, place }));
   return {
-    ...corpus, concerns,
+    ...corpus,
+    concerns,
     concern: index(concerns, (row) => row.concern),
     policy: index(corpus.policies, (row) => row.policy),
     cell(policy, { concern, place }) {
-      const status = corpus.statuses[policy.answers[place]], edit = overruled.get(`${concern} ${policy.policy}`);
+      const status = corpus.statuses[policy.answers[place]],
+        edit = overruled.get(`${concern} ${policy.policy}`);
       return { status, edit, reliability: edit ? "set by a person" : grades.get(`${concern} ${status}`)?.reliability };
     },
   };
 }
 
-const noPolicies = () => emptyState("No policies yet", "Add privacy policies as text, Markdown, HTML, PDF or DOCX: ", code("harken policies PATH"), ".");
+const noPolicies = () =>
+  emptyState(
+    "No policies yet",
+    "Add privacy policies as text, Markdown, HTML, PDF or DOCX: ",
+    code("harken policies PATH"),
+    ".",
+  );
