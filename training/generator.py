@@ -6,6 +6,7 @@ python -m training.generator
 import json
 import random
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -25,21 +26,20 @@ DECODER_LAYERS = (0, 2, 5, 7)
 INPUT_PIECES, OUTPUT_PIECES = 13_000, 4_500
 MOST_REPEATS = 250  # Hark's cap on a label, far looser: ours has to learn the common wordings too
 EPOCHS, BATCH_TOKENS = 2, 1500
-CHECKPOINT = CHECKPOINTS / "generator.pt"
+CHECKPOINT, LAST_CHECKPOINT = CHECKPOINTS / "generator.pt", CHECKPOINTS / "generator-last.pt"
 
 Encoded = tuple[list[int], list[int]]
 
 
-def title_sets() -> pd.DataFrame:
-    lines = (LABELS / "titles.txt").read_text(encoding="utf-8").splitlines()
-    own = pd.DataFrame([line.split("|") for line in lines if not line.startswith("#")], columns=["issues", "title"])
-    rows = pd.concat([split("theme_titles"), own.assign(issues=own.issues.str.split("; "))])
-    return rows.assign(held_out=rows.issues.map("; ".join).map(is_held_out))
+def own_titles(name: str) -> pd.DataFrame:
+    lines = (LABELS / name).read_text(encoding="utf-8").splitlines()
+    rows = pd.DataFrame([line.split("|") for line in lines if not line.startswith("#")], columns=["issues", "title"])
+    return rows.assign(issues=rows.issues.str.split("; "))
 
 
-def issue_pairs(rng: random.Random) -> list[tuple[str, str]]:
+def issue_pairs(reviews: pd.DataFrame, rng: random.Random) -> list[tuple[str, str]]:
     """One epoch. Each draws its own sample of the labels that are over the cap."""
-    rows = list(labelled_reviews().query("privacy == 1 and not held_out").itertuples())
+    rows = list(reviews.itertuples())
     rng.shuffle(rows)
     seen: Counter[str] = Counter()
     pairs = []
@@ -51,8 +51,16 @@ def issue_pairs(rng: random.Random) -> list[tuple[str, str]]:
     return pairs
 
 
-def title_pairs() -> list[tuple[str, str]]:
-    return [(title_prompt(row.issues), row.title.lower()) for row in title_sets().query("not held_out").itertuples()]
+def title_pairs(sets: pd.DataFrame) -> list[tuple[str, str]]:
+    rows = zip(sets.issues, sets.title, strict=True)
+    return [(title_prompt(issues), title.lower()) for issues, title in rows if not is_held_out("; ".join(issues))]
+
+
+def last_pass(reviews: pd.DataFrame, titles: pd.DataFrame, rng: random.Random) -> list[tuple[str, str]]:
+    """All that is new, and of the rest mostly what has several issues, since the model tends to stop at one."""
+    again = [rng.random() < (0.7 if len(issues) > 1 else 0.3) for issues in reviews.issues]
+    themes = title_pairs(own_titles("theme_titles.txt"))
+    return issue_pairs(reviews[reviews.late | again], rng) + title_pairs(titles) + themes * 2
 
 
 def small_tokenizer(pairs: list[tuple[str, str]]) -> tuple[Tokenizer, list[int]]:
@@ -125,14 +133,18 @@ def export(model: T5ForConditionalGeneration, tokenizer: Tokenizer, folder: Path
 
 def main() -> None:
     rng = seed_everything()
-    epochs = [issue_pairs(rng) + title_pairs() for _ in range(EPOCHS)]
+    reviews = labelled_reviews().query("privacy == 1 and not held_out")
+    titles = pd.concat([split("theme_titles"), own_titles("titles.txt")])
+    epochs = [issue_pairs(reviews[~reviews.late], rng) + title_pairs(titles) for _ in range(EPOCHS)]
     tokenizer, kept = small_tokenizer(epochs[0])
     tokenizer.enable_truncation(INPUT_TOKENS)
     model = small_model(kept)
     steps = [batch for pairs in epochs for batch in batches_of(pairs, tokenizer, rng)]
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    groups, lowest = [{"params": trained, "lr": 8e-4}], model.encoder.block[:3]
-    fit(model, groups, steps, lambda batch: batch_loss(model, batch), CHECKPOINT, settling=lowest, settled_at=200)
+    loss_of, lowest = partial(batch_loss, model), model.encoder.block[:3]
+    fit(model, [{"params": trained, "lr": 8e-4}], steps, loss_of, CHECKPOINT, settling=lowest, settled_at=200)
+    steps = batches_of(last_pass(reviews, titles, rng), tokenizer, rng)
+    fit(model, [{"params": trained, "lr": 5e-4}], steps, loss_of, LAST_CHECKPOINT, settling=lowest)
     export(model, tokenizer, WEIGHTS / "generator")
 
 

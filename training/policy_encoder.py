@@ -4,6 +4,7 @@ python -m training.policy_encoder
 """
 
 import json
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ CONCERNS = [
 ]
 LABELS = [concern + mark for concern in CONCERNS for mark in ("", "!")]
 EPOCHS, BATCH_TOKENS, POSITIVE_WEIGHT = 5, 1100, 2.0
-DISTILLED = 5_000  # sentences that also teach the embedding
+DISTILLED = 4_000  # sentences that also teach the embedding
 CHECKPOINT = CHECKPOINTS / "policy.pt"
 FOLDER = WEIGHTS / "policy-encoder"
 
@@ -97,7 +98,9 @@ def main() -> None:
         for tokens, text, codes in zip(tokens_of(model, rows), rows.text, rows.codes, strict=True)
     ]
     steps = [b for _ in range(EPOCHS) for b in by_length(examples, lambda e: len(e.tokens.ids), BATCH_TOKENS, rng)]
-    fit(model, model.parameter_groups(2e-4, 2e-3), steps, lambda batch: batch_loss(model, batch), CHECKPOINT)
+    groups, lowest = model.parameter_groups(2e-4, 2e-3), [model.body.embeddings, *model.body.encoder.layer[:2]]
+    loss_of = partial(batch_loss, model)
+    fit(model, groups, steps, loss_of, CHECKPOINT, settling=lowest, settled_at=len(steps) * 2 // 5)
     export(model)
 
 

@@ -21,7 +21,8 @@ from training.review_data import labelled_reviews, split
 
 BATCH_TOKENS = 1280
 WARM_UP_STEPS = 900
-LAST_PASS = {"reviews": 0.6, "people": 0.3, "emotions": 0.25}
+MAIN_PASS = {"people": 0.6, "emotions": 0.75, "quality": 0.8}
+LAST_PASS = {"reviews": 0.35, "people": 0.2, "emotions": 0.15, "quality": 0.6}
 CHECKPOINT = CHECKPOINTS / "review-2.pt"
 FOLDER = WEIGHTS / "review-encoder"
 HEADS = {
@@ -124,9 +125,9 @@ def main() -> None:
     loss_of = partial(batch_loss, model)
     warm_up = epoch(mixed(data, {}, rng), rng)[:WARM_UP_STEPS]
     fit(model, model.parameter_groups(1.5e-4, 3e-3), warm_up, loss_of, CHECKPOINTS / "review-1.pt", final_rate=1)
-    steps = epoch(mixed(data, {}, rng), rng) + epoch(mixed(data, LAST_PASS, rng), rng)
+    steps = epoch(mixed(data, MAIN_PASS, rng), rng) + epoch(mixed(data, LAST_PASS, rng), rng)
     lowest = [model.body.embeddings, *model.body.encoder.layer[:2]]
-    fit(model, model.parameter_groups(1.5e-4, 2e-3), steps, loss_of, CHECKPOINT, settling=lowest, settled_at=500)
+    fit(model, model.parameter_groups(1.5e-4, 2e-3), steps, loss_of, CHECKPOINT, settling=lowest, settled_at=300)
     export(model)
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shutil
 import subprocess
 import sys
 
@@ -80,3 +81,13 @@ def test_predict_gives_the_same_lines_back(harken, tmp_path):
 def test_help_loads_no_heavy_library():
     check = "import sys, harken.cli; sys.exit(any(name in sys.modules for name in ('numpy', 'pyarrow', 'duckdb')))"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_the_demo_is_kept_from_ones_own_data(harken, demo_workspace, tmp_path):
+    shutil.copytree(demo_workspace, tmp_path / "harken-workspace")
+    (tmp_path / "in.csv").write_text("text\nThey sell my data to advertisers\n")
+    assert "harken demo --remove" in harken("reviews", "in.csv")[1]
+    assert "holds your own data" in harken("demo")[2]
+    assert harken("demo", "--remove")[0] == 0
+    assert harken("export", "reviews")[1].count("\n") == 2
+    assert harken("export", "policies")[1].count("\n") == 1

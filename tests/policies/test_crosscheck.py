@@ -122,3 +122,7 @@ def test_unmatched_apps_are_listed_until_they_are_aliased(workspace, write, comp
     operations.alias_app(workspace.path, "Moth Chat", ["com.mothchat.android"])
     assert rows("unmatched_apps", "app") == [("Wren",)]
     assert rows("crosscheck", "app timing") == [("Moth Chat", "in_force")]
+
+
+def test_a_rule_that_needs_a_kind_of_data_passes_over_an_issue_that_names_none():
+    assert links_of("AI Chatbot Spying", "surveillance", "complaint") == []

@@ -40,12 +40,18 @@ def test_wordings_of_one_issue(one, other, same):
 def test_a_follower_goes_to_its_nearest_leader_even_a_later_one():
     angles = np.radians([0, 55, 90])
     topics = [Topic(name, "concern", "tracking") for name in "abc"]
-    assert follow_leaders(topics, np.column_stack([np.cos(angles), np.sin(angles)]), settled=0) == [0, 2, 2]
+    vectors = np.column_stack([np.cos(angles), np.sin(angles)])
+    assert follow_leaders(topics, vectors, [90, 80, 70], settled=0) == [0, 2, 2]
+
+
+def test_a_small_theme_joins_another_of_its_concept_if_there_is_one():
+    topics = [Topic("a", "concern", "tracking"), Topic("b", "concern", "tracking"), Topic("c", "concern", "selling")]
+    assert follow_leaders(topics, np.eye(3), [3, 2, 1], settled=0) == [0, 0, 2]
 
 
 def test_settled_leaders_lead_however_near_they_are():
     topics = [Topic(name, "concern", "tracking") for name in "abc"]
-    assert follow_leaders(topics, np.ones((3, 1)), settled=2) == [0, 1, 0]
+    assert follow_leaders(topics, np.ones((3, 1)), [0, 0, 1], settled=2) == [0, 1, 0]
 
 
 def test_themes_follow_meaning_and_keep_praise_apart():

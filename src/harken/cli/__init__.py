@@ -1,5 +1,6 @@
 """The command line: parse, call, print. Commands import what they need when they run, so that help is instant."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -30,6 +31,8 @@ def _harken(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a character is no reason to stop
     try:
         app()
     except BrokenPipeError:  # as in `harken export reviews -o - | head`

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from harken.cli.demo import warn_if_mixed_with_demo
 from harken.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
 from harken.errors import HarkenError
 
@@ -45,6 +46,7 @@ def policies(
     show_added(added)
     show_policy_summary(workspace)
     show_top_leads(workspace)
+    warn_if_mixed_with_demo(workspace)
     announce_report(operations.write_report(workspace))
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from harken.cli.demo import warn_if_mixed_with_demo
 from harken.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
 from harken.errors import HarkenError
 
@@ -54,6 +55,7 @@ def reviews(
         say("The workspace already has these reviews, so nothing was added.")
     show_inputs(added)
     show_review_summary(workspace)
+    warn_if_mixed_with_demo(workspace)
     announce_report(operations.write_report(workspace))
 
 

@@ -32,10 +32,11 @@ def has(pattern: str, text: str) -> bool:
 
 
 def _fits(rule: Mapping[str, Any], issue: str, concept: str, stance: str, kind: Mapping[str, Any]) -> bool:
+    needs_data = rule.get("data") or any(entry.get("names_data") for entry in rule.get("links", []))
     return (
         concept in rule.get("concepts", [concept])
         and stance == rule.get("stance", stance)
-        and (bool(kind) or not rule.get("data"))
+        and (bool(kind) or not needs_data)
         and has(rule.get("issue", ""), issue)
         and not ("unless" in rule and has(rule["unless"], issue))
     )

@@ -33,7 +33,7 @@ def tokenise(
     tokenizer: "Tokenizer", sentences: Sequence[str], headings: Sequence[str], lead_ins: Sequence[str]
 ) -> list[Tokens]:
     """The start of the heading, the end of the lead-in, then the sentence."""
-    start, stop = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
+    start, stop = tokenizer.encode("").ids  # [CLS] and [SEP]
     parts = (
         tokenizer.encode_batch_fast(list(texts), add_special_tokens=False) for texts in (headings, lead_ins, sentences)
     )

@@ -11,7 +11,7 @@ _EVIDENCE = {
     r"location|gps": r"locat|locac|\bloc\b|gps|\bwhere|\bgeo|\bmaps?\b|address|position|route|movement|\bcity|"
     r"nearby|\bzip",
     r"contacts": r"contac|contat|address ?book|phone ?book|friend|numbers",
-    r"camera": r"cam|lens|selfie",
+    r"camera": r"cam|lens|selfie|watch|video|record|\bsee",
     r"microphone|audio|voice": r"mic|listen|hear|audio|voice|record|convers|talk|speak|spoke|\bsa(y|id)|eaves|"
     r"sound|mute",
     r"photos?|pictures?|gallery": r"photo|foto|pic|image|galler|selfie|album|camera|media|nude|\bdp\b|\bi\.?d\b|"
@@ -92,4 +92,5 @@ def keeps_direction(issue: Issue, review: str) -> bool:
 
 def is_well_formed(label: str) -> bool:
     words = label.lower().split()
-    return 0 < len(words) <= 4 and len(set(words)) == len(words) and words[-1] not in ("and", "or", "of", "to", "no")
+    starts = {word[:6] for word in words}  # "Required Account Requirements" says one thing twice
+    return 0 < len(words) <= 4 and len(starts) == len(words) and words[-1] not in ("and", "or", "of", "to", "no")

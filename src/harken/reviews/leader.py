@@ -1,6 +1,6 @@
 """The Leader algorithm (Hartigan, 1975), over issues."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,9 @@ from harken.models.vocabulary import CONCEPTS
 
 # The least cosine at which an issue joins a leader. Words alone put "Account Hacking" with "Account Required",
 # so an issue of another concept has to be nearly the same.
-SAME_CONCEPT, OTHER_CONCEPT = 0.3, 0.85
+SAME_CONCEPT, OTHER_CONCEPT = 0.4, 0.85
+# A concept's second theme needs this many reviews, so a few hundred reviews give a page of themes and not a hundred.
+FEWEST_REVIEWS = 60
 
 
 class Topic(NamedTuple):
@@ -20,22 +22,40 @@ class Topic(NamedTuple):
     concept: str
 
 
-def follow_leaders(topics: Sequence[Topic], vectors: np.ndarray, settled: int) -> list[int]:
+def follow_leaders(topics: Sequence[Topic], vectors: np.ndarray, reviews: Sequence[int], settled: int) -> list[int]:
     """For each topic, the position of its leader.
 
     The first `settled` topics lead already. The rest come most frequent first, and each that is near no leader becomes
-    one. A second pass gives every follower to its nearest leader, which may have come after it. Praise never follows a
-    concern.
+    one. Leaders with too few reviews then step down, and every follower goes to the nearest that is left.
     """
-    concepts = np.array([CONCEPTS.index(topic.concept) for topic in topics])
-    praise = np.array([topic.side == "praise" for topic in topics])
-    margin, leader_of = np.full(len(topics), -np.inf), np.zeros(len(topics), dtype=int)
+    field = _Field(topics, vectors)
     for position in range(len(topics)):
-        if position >= settled and margin[position] >= 0:
-            continue
-        needed = np.where(concepts == concepts[position], SAME_CONCEPT, OTHER_CONCEPT)
-        offer = np.where(praise == praise[position], np.round(vectors @ vectors[position], 6) - needed, -np.inf)
-        offer[position] = np.inf
-        better = offer > margin
-        margin[better], leader_of[better] = offer[better], position
-    return leader_of.tolist()
+        if position < settled or field.margin[position] < 0:
+            field.lead(position)
+
+    following = np.bincount(field.leader_of, reviews, len(topics))
+    leaders = sorted(set(field.leader_of.tolist()), key=lambda leader: (leader >= settled, -following[leader], leader))
+    largest = {topics[leader][1:]: leader for leader in reversed(leaders)}.values()
+    kept = {leader for leader in leaders if leader < settled or following[leader] >= FEWEST_REVIEWS}
+    return _Field(topics, vectors, sorted(kept.union(largest))).leader_of.tolist()
+
+
+class _Field:
+    """Each topic's best leader so far, and by how much it is near enough. Praise never follows a concern."""
+
+    def __init__(self, topics: Sequence[Topic], vectors: np.ndarray, leaders: Iterable[int] = ()) -> None:
+        self._vectors = vectors
+        self._concepts = np.array([CONCEPTS.index(topic.concept) for topic in topics])
+        self._praise = np.array([topic.side == "praise" for topic in topics])
+        self.margin = np.full(len(topics), -np.inf)
+        self.leader_of = np.zeros(len(topics), dtype=int)
+        for leader in leaders:
+            self.lead(leader)
+
+    def lead(self, leader: int) -> None:
+        same_concept = self._concepts == self._concepts[leader]
+        offer = np.round(self._vectors @ self._vectors[leader], 6) - np.where(same_concept, SAME_CONCEPT, OTHER_CONCEPT)
+        offer[(self._praise != self._praise[leader]) | (~same_concept & (offer < 0))] = -np.inf
+        offer[leader] = np.inf
+        better = offer > self.margin
+        self.margin[better], self.leader_of[better] = offer[better], leader

@@ -46,6 +46,8 @@ def choose_settings(store: Store, threshold: float | None, screen: bool | None) 
 def refresh_reviews(store: Store, progress: Progress, *, regroup: bool = False) -> None:
     if not store.manifest.shards("records") and "leaders" not in store.manifest.computed:
         return
+    if not store.manifest.shards("records"):
+        regroup = True  # an emptied workspace starts afresh
     store.manifest.settings = DEFAULT_SETTINGS | store.manifest.settings
     store.manifest.models |= {name: model_version(name) for name in ("screen", "review-encoder", "generator")}
     with connect(store) as database:

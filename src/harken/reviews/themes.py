@@ -46,8 +46,9 @@ def group(
     issue_of = {(wording_key(old.wording), old.side): old for old in wordings}
     new_issues = _merge_wordings({t: n for t, n in counts.items() if (wording_key(t.name), t.side) not in issue_of})
 
-    topics = [Topic(theme.leader, theme.side, theme.concept) for theme in themes] + new_issues
-    leaders = follow_leaders(topics, review_encoder().embed_labels([topic.name for topic in topics]), len(themes))
+    topics = [Topic(theme.leader, theme.side, theme.concept) for theme in themes] + list(new_issues)
+    vectors = review_encoder().embed_labels([topic.name for topic in topics])
+    leaders = follow_leaders(topics, vectors, [0] * len(themes) + list(new_issues.values()), len(themes))
     led = dict(enumerate(themes))
     for topic, leader in list(zip(topics, leaders, strict=True))[len(themes) :]:
         theme = led.setdefault(leader, _new_theme(topics[leader], now))
@@ -63,8 +64,8 @@ def group(
     return sorted(placed.values()), _titled(led.values(), sizes, reserved_titles)
 
 
-def _merge_wordings(counts: Mapping[Topic, int]) -> list[Topic]:
-    """One topic for each issue, in its commonest wording and concept, most frequent first."""
+def _merge_wordings(counts: Mapping[Topic, int]) -> dict[Topic, int]:
+    """The reviews of each issue, in its commonest wording and concept, most frequent first."""
     alike: dict[object, list[Topic]] = defaultdict(list)
     for topic in counts:
         alike[wording_key(topic.name), topic.side].append(topic)
@@ -76,7 +77,7 @@ def _merge_wordings(counts: Mapping[Topic, int]) -> list[Topic]:
             names[topic.name] += counts[topic]
             concepts[topic.concept] += counts[topic]
         merged[Topic(_commonest_first(names)[0], topics[0].side, _commonest_first(concepts)[0])] = names.total()
-    return sorted(merged, key=lambda topic: (-merged[topic], topic))
+    return dict(sorted(merged.items(), key=lambda item: (-item[1], item[0])))
 
 
 def _commonest_first(counts: Counter[str]) -> list[str]:

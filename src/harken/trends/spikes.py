@@ -110,9 +110,11 @@ def _tested(app: str | None, mentions: Sequence[_Count], volume: Sequence[_Count
             period,
             starts[start],
             starts[stop] - timedelta(1),
-            *figures,
+            reviews,
+            expected,
+            p_value,
         )
-        for row, (_, start, stop), *figures in found
+        for row, (_, start, stop), reviews, expected, p_value in found
     ], tests
 
 
