@@ -8,6 +8,7 @@ from harken.masking import masked
     [
         ("write to a.b+c@mail.example.com.", "write to [e-mail]."),
         ("call (202) 555-0143 now", "call [phone] now"),
+        ("202 - 555–0143, no2025550143", "[phone], no[phone]"),
         ("+44 7700 900123, 202.555.0143 or 5550143", "[phone], [phone] or [phone]"),
     ],
 )

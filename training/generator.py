@@ -60,7 +60,7 @@ def last_pass(reviews: pd.DataFrame, titles: pd.DataFrame, rng: random.Random) -
     """All that is new, and of the rest mostly what has several issues, since the model tends to stop at one."""
     again = [rng.random() < (0.7 if len(issues) > 1 else 0.3) for issues in reviews.issues]
     themes = title_pairs(own_titles("theme_titles.txt"))
-    return issue_pairs(reviews[reviews.late | again], rng) + title_pairs(titles) + themes * 2
+    return issue_pairs(reviews[reviews.late | pd.Series(again, reviews.index)], rng) + title_pairs(titles) + themes * 2
 
 
 def small_tokenizer(pairs: list[tuple[str, str]]) -> tuple[Tokenizer, list[int]]:

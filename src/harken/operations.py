@@ -8,9 +8,9 @@ from harken.errors import HarkenError
 from harken.policies.ingest import AddedPolicies, PolicyOptions, ingest_policies
 from harken.policies.pipeline import refresh_policies
 from harken.policies.removal import remove_policies
-from harken.reviews.ingest import ingest
+from harken.reviews.ingest import ingest_reviews
 from harken.reviews.pipeline import choose_settings, refresh_reviews
-from harken.sources.reviews import ReadOptions, find_review_files
+from harken.sources.reviews import ReadOptions
 from harken.sources.tables import Frame
 from harken.workspace import apps
 from harken.workspace.manifest import Input
@@ -27,12 +27,13 @@ def add_reviews(
     progress: Progress = no_progress,
 ) -> list[Input]:
     """Gives the inputs that were new. If any source is unusable, none is added."""
-    found = [
-        one for source in sources for one in (find_review_files([source]) if isinstance(source, Path) else [source])
-    ]
-    with changing(root, create=bool(found)) as store:
+    if not sources and options != ReadOptions():
+        raise HarkenError(
+            "An app, a column or a date order applies to the files being added. Give their paths with it."
+        )
+    with changing(root, create=bool(sources)) as store:
         choose_settings(store, threshold, screen)
-        added = [entry for source in found if (entry := ingest(store, source, options, progress))]
+        added = [entry for source in sources for entry in ingest_reviews(store, source, options, progress)]
         refresh_reviews(store, progress)
     return added
 

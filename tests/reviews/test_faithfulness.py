@@ -14,6 +14,9 @@ SELLING = Issue("Data Selling", "complaint", "selling")
         "they don't sell your data",
         "Great, it doesn’t sell my info",
         "An app that never sells anything",
+        "Crashes a lot but they don't sell your data",
+        "They don't sell your data. Get it if you want privacy",
+        "Great app, never sells your data",
         "Does not share or sell data",
     ],
 )

@@ -88,3 +88,11 @@ def test_quotes_vary_in_emotion_and_do_not_repeat():
     ]
     picked = pick_quotes([dict(zip(("text", "emotion", "rank"), row, strict=True)) for row in rows], 5)
     assert [quote["text"] for quote in picked] == [rows[0][0], rows[3][0], rows[2][0]]
+
+
+def test_an_issue_whose_leader_steps_down_never_lands_on_the_other_side():
+    topics = [
+        Topic("a", "concern", "selling"),
+        *(Topic(n, "praise", c) for n, c in zip("bcd", ["hiding", "hiding", "controls"], strict=True)),
+    ]
+    assert follow_leaders(topics, np.eye(3)[[0, 1, 2, 2]], [9, 8, 2, 1], settled=0) == [0, 1, 1, 3]

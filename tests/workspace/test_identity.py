@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import harken
-from harken import operations
+from harken import corrections, operations
 from harken.demo import DEMO_REVIEWS
 from harken.reviews import classify, ingest
 
@@ -96,3 +96,27 @@ def test_reading_a_file_again_with_other_options_corrects_it(workspace, write_cs
     workspace.add_reviews(path)
     workspace.add_reviews(path, columns={"text": "note"})
     assert column(workspace, "reviews", "text") == [SELLS]
+
+
+def test_a_folder_of_monthly_files(workspace, write_csv, tmp_path):
+    (tmp_path / "exports").mkdir()
+    january = write_csv("exports/jan.csv", "text", [[SELLS]])
+    write_csv("exports/feb.csv", "text", [])
+    workspace.add_reviews(january, app="Moth")
+    (workspace.path / "cache/scores/.DS_Store").touch()
+    workspace.add_reviews(tmp_path / "exports")
+    assert column(workspace, "reviews", "app") == ["Moth"]
+    with pytest.raises(harken.HarkenError, match="Give their paths"):
+        workspace.add_reviews(app="Other")
+    with pytest.raises(harken.HarkenError, match="No input"):
+        workspace.remove(tmp_path / "elsewhere/jan.csv")
+    workspace.remove(tmp_path / "exports")
+    assert column(workspace, "reviews", "app") == []
+
+
+def test_a_correction_outlasts_naming_the_app(workspace, write_csv):
+    path = write_csv("a.csv", "text", [[SELLS], [HACKED]])
+    workspace.add_reviews(path)
+    corrections.mark_not_privacy(workspace.path, column(workspace, "reviews", "review_id")[0], who="tester")
+    workspace.add_reviews(path, app="Moth")
+    assert column(workspace, "reviews", "is_privacy") == [False, True]

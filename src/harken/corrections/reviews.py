@@ -52,14 +52,17 @@ def move_issue(root: Path, issue: str, theme: str, *, who: str, why: str = "") -
 def mark_not_privacy(root: Path, review_id: str, app: str | None = None, *, who: str, why: str = "") -> Edit:
     """`app` is needed only where several apps use the id; "" stands for reviews that name no app."""
     with connect(Store(root)) as database:
-        query = "SELECT coalesce(app, '') FROM current_records WHERE review_id = ? ORDER BY 1"
-        apps = [name for (name,) in database.execute(query, [review_id]).fetchall() if app in (None, name)]
+        query = "SELECT coalesce(app, ''), text_id::TEXT FROM current_records WHERE review_id = ?"
+        text_ids = dict(database.execute(query, [review_id]).fetchall())
+    apps = sorted(name for name in text_ids if app in (None, name))
     if not apps:
         raise unknown(f"review of {app} with the id" if app else "review with the id", review_id, [], "reviews")
     if len(apps) > 1:
         raise HarkenError(f'Several apps have a review "{review_id}": {", ".join(apps)}. Name one with --app.')
     summary = f"Marked review {review_id}{f' of {apps[0]}' if apps[0] else ''} as not about privacy"
-    return record(root, "not_privacy", summary, subject=review_id, detail=apps[0], who=who, why=why)
+    return record(
+        root, "not_privacy", summary, subject=review_id, detail=apps[0], value=text_ids[apps[0]], who=who, why=why
+    )
 
 
 def _themes_called(database: Database, name: str) -> list[dict[str, Any]]:

@@ -59,10 +59,13 @@ _DENIAL = re.compile(
     r"(?:do not|don'?t|won'?t|will not|never|are not|aren'?t|is not|isn'?t)|\bdoes not|\bdoesn'?t)"
     r" (?:ever |even |\w+ or )?$"
 )
-_DOUBT = re.compile(
-    r"\b(?:say|says|said|claim\w*|promis\w+|pretend\w*|suppos\w+|lie|lies|lying|liars?|wish|hope\w*|if|unless|until|"
-    r"believe|yeah|sure|but|yet|want|find|use another|switch\w*|instead|prefer|rather)\b"
+_CLAUSE_END = re.compile(r"[.!?;\n]|\bbut\b")
+# Before a denial, these make it a claim or a wish; after it, these take it back.
+_HEARSAY = re.compile(
+    r"\b(?:say\w*|said|claim\w*|promis\w+|pretend\w*|suppos\w+|wish|hope\w*|if|unless|until|believe|think|yeah|sure|"
+    r"want|find|another|other|switch\w*|prefer|rather|nothing|anyone|anything|not like)\b"
 )
+_RETORT = re.compile(r"\b(?:lies?|lying|liars?|they (?:just|do\b(?! not))|yeah right|my (?:ass|foot))")
 _NEGATED_LABEL = re.compile(r"\b(?:no|not|minimal|protection|blocking|cannot|broken|request)\b")
 
 
@@ -84,10 +87,16 @@ def keeps_direction(issue: Issue, review: str) -> bool:
         return True
     for named, said in _PRACTICES.items():
         if re.search(named, label):
-            before = [review[max(0, found.start() - 60) : found.start()] for found in re.finditer(said, review)]
-            if before and all(map(_DENIAL.search, before)) and not _DOUBT.search(review):
+            mentions = list(re.finditer(rf"(?:{said})\w*", review))
+            if mentions and all(_is_denied(review, mention) for mention in mentions):
                 return False
     return True
+
+
+def _is_denied(review: str, mention: re.Match[str]) -> bool:
+    clause = _CLAUSE_END.split(review[max(0, mention.start() - 100) : mention.start()])[-1]
+    denies = _DENIAL.search(clause) or (clause.endswith("never ") and mention[0].endswith("s"))
+    return bool(denies) and not _HEARSAY.search(clause) and not _RETORT.search(review[mention.end() :][:80])
 
 
 def is_well_formed(label: str) -> bool:

@@ -1,14 +1,15 @@
 """Store a file or data frame of reviews in a workspace, giving each review an identity."""
 
 import hashlib
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pyarrow.parquet as pq
 
 from harken.engines.stage import Progress
-from harken.sources.reviews import REVIEW_SCHEMA, ReadOptions, ReviewReader
-from harken.sources.tables import Frame
+from harken.sources.reviews import REVIEW_SCHEMA, ReadOptions, ReviewReader, find_review_files
+from harken.sources.tables import Frame, NoRowsError
 from harken.workspace.database import attach, blank_database
 from harken.workspace.manifest import Input
 from harken.workspace.store import Store
@@ -35,8 +36,21 @@ ORDER BY row
 """
 
 
-def ingest(store: Store, source: Path | Frame, options: ReadOptions, progress: Progress) -> Input | None:
-    """Add a path or a data frame. Gives `None` if the workspace already has it, read in the same way."""
+def ingest_reviews(store: Store, source: Path | Frame, options: ReadOptions, progress: Progress) -> list[Input]:
+    """Add a file, a folder or a data frame. Gives the inputs that the workspace did not have."""
+    tables: Sequence[Path | Frame] = find_review_files([source]) if isinstance(source, Path) else [source]
+    added, without_rows = [], 0
+    for table in tables:
+        try:
+            added.append(_ingest(store, table, options, progress))
+        except NoRowsError:
+            without_rows += 1  # a month with no reviews
+            if without_rows == len(tables):
+                raise
+    return [entry for entry in added if entry]
+
+
+def _ingest(store: Store, source: Path | Frame, options: ReadOptions, progress: Progress) -> Input | None:
     reader = ReviewReader(source, options)
     spool = store.scratch / "reviews.parquet"
     if isinstance(source, Path):
@@ -47,7 +61,9 @@ def ingest(store: Store, source: Path | Frame, options: ReadOptions, progress: P
         name = f"data frame {sha256[:8]}"
     key = hashlib.sha256(repr((sha256, sorted(reader.columns.items()), options.app, options.date_order)).encode())
     entry = Input(key.hexdigest()[:12], "reviews", name, sha256, datetime.now(UTC).isoformat(), shards={})
-    if store.has_input(entry.key):
+    # Adding its folder, with no options, must not undo the options that a file was given.
+    is_known = any(old.sha256 == sha256 and old.kind == "reviews" for old in store.manifest.inputs)
+    if store.has_input(entry.key) or (is_known and options == ReadOptions()):
         return None
     if isinstance(source, Path):
         _spool(reader, spool, progress)

@@ -37,7 +37,11 @@ def follow_leaders(topics: Sequence[Topic], vectors: np.ndarray, reviews: Sequen
     leaders = sorted(set(field.leader_of.tolist()), key=lambda leader: (leader >= settled, -following[leader], leader))
     largest = {topics[leader][1:]: leader for leader in reversed(leaders)}.values()
     kept = {leader for leader in leaders if leader < settled or following[leader] >= FEWEST_REVIEWS}
-    return _Field(topics, vectors, sorted(kept.union(largest))).leader_of.tolist()
+    field = _Field(topics, vectors, sorted(kept.union(largest)))
+    for position in range(len(topics)):
+        if field.margin[position] == -np.inf:  # its leader was of another concept, and has stepped down
+            field.lead(position)
+    return field.leader_of.tolist()
 
 
 class _Field:

@@ -28,6 +28,10 @@ _REFUSED = {
 }
 
 
+class NoRowsError(HarkenError):
+    """A table with only a header, which is ordinary in a folder of monthly exports."""
+
+
 class Table:
     """Opening checks the source and finds its columns; whatever is wrong with either raises `HarkenError`.
 
@@ -89,7 +93,7 @@ class Table:
         if batch is None and self.problems.malformed:
             raise HarkenError(f"No row of {self.name} can be read. {self.problems.notes[0]} Mend or export it again.")
         if batch is None:
-            raise HarkenError(f"{self.name} has a header but no rows. Check the export that made it.")
+            raise NoRowsError(f"{self.name} has a header but no rows. Check the export that made it.")
         if "date" in self.columns:
             self.dates(batch)
 

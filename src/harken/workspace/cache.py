@@ -15,9 +15,9 @@ def bring_up_to_date(store: Store, stage: Stage, unseen: str, progress: Progress
     """
     folder = f"cache/{stage.table}/{stage.version}"
     in_use = {(store.root / shard).parent for shard in store.manifest.computed.get(stage.table, [])}
-    for other in set(store.root.glob(f"cache/{stage.table}/*")) - in_use - {store.root / folder}:
+    for other in set(store.root.glob(f"cache/{stage.table}/[!.]*/")) - in_use - {store.root / folder}:
         shutil.rmtree(other)
-    shards = [f"{folder}/{path.name}" for path in sorted((store.root / folder).glob("*.parquet"))]
+    shards = [f"{folder}/{path.name}" for path in sorted((store.root / folder).glob("[!.]*.parquet"))]
     store.manifest.computed[stage.table] = shards
     with connect(store) as database:
         database.execute(f"CREATE TEMP TABLE unseen AS {unseen}")

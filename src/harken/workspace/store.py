@@ -58,14 +58,17 @@ class Store:
         self.manifest.inputs = [*others, entry]
 
     def remove_inputs(self, name: str) -> list[Input]:
-        """Take out the input with this key or name, with any earlier content that was added under the same name."""
-        inputs = self.manifest.inputs
-        found = [entry for entry in inputs if name == entry.key or Path(name) == Path(entry.name)]
-        found = found or [entry for entry in inputs if Path(name).name == Path(entry.name).name]
-        if len({entry.name for entry in found}) != 1:
-            known = ", ".join(f"{entry.name} ({entry.key})" for entry in (found or inputs)[:20]) or "none"
-            problem = f"Several inputs are called {name}" if found else f"No input is called {name}"
+        """Take out the input with this key, or all that were added under this path, or the one with this file name."""
+        inputs, path = self.manifest.inputs, Path(name)
+        found = [
+            e for e in inputs if name == e.key or (name and Path(e.name).absolute().is_relative_to(path.absolute()))
+        ]
+        namesakes = [entry for entry in inputs if name == Path(entry.name).name]
+        if not found and len({entry.name for entry in namesakes}) != 1:
+            known = ", ".join(f"{entry.name} ({entry.key})" for entry in (namesakes or inputs)[:20]) or "none"
+            problem = f"Several inputs are called {name}" if namesakes else f"No input is called {name}"
             raise HarkenError(f"{problem}. Give one of these names or keys: {known}.")
+        found = found or namesakes
         self.manifest.inputs = [entry for entry in inputs if entry not in found]
         return found
 

@@ -11,18 +11,24 @@ SELECT DISTINCT subject AS review_id, coalesce(app_aliases.app, detail) AS named
 FROM standing_edits LEFT JOIN app_aliases ON detail = alias
 WHERE kind = 'not_privacy';
 
+-- Naming a file's app changes the ids that were made for it, so an edit from before that goes by the text.
+CREATE TABLE unflagged_texts AS
+SELECT DISTINCT value::UBIGINT AS unflagged_text FROM standing_edits WHERE kind = 'not_privacy' AND detail = '';
+
 -- `is_flagged` is the models' verdict: null for a language that they cannot read, false for what the screen set aside.
 -- `is_privacy` is that verdict after people's corrections.
 CREATE VIEW scored_reviews AS
 SELECT
     current_records.*, scores.* EXCLUDE (text_id), app_groups.app_group, ekman.emotion_group,
     CASE WHEN privacy_score IS NOT NULL THEN passage_start IS NOT NULL AND privacy_score >= threshold END AS is_flagged,
-    CASE WHEN is_flagged THEN overruled IS NULL ELSE is_flagged END AS is_privacy
+    CASE WHEN is_flagged THEN overruled IS NULL AND (current_records.app IS NULL OR unflagged_text IS NULL)
+        ELSE is_flagged END AS is_privacy
 FROM current_records
 JOIN scores USING (text_id)
 LEFT JOIN ekman USING (emotion)
 LEFT JOIN app_groups USING (app)
 LEFT JOIN unflagged ON unflagged.review_id = current_records.review_id AND named_app = coalesce(current_records.app, '')
+LEFT JOIN unflagged_texts ON unflagged_text = current_records.text_id
 CROSS JOIN settings;
 
 -- Where each theme ended up after people's merges. An edit that names a theme lost in regrouping lies dormant.
