@@ -1,4 +1,8 @@
+import pytest
+
 from harken import operations
+from harken.policies.framing import reframed
+from harken.policies.sentences import Sentence
 
 KEPT = "N11 | We use cookies to remember you."
 
@@ -37,3 +41,34 @@ def test_an_alias_joins_two_histories(workspace, write, rows):
     assert rows("concern_changes", "app") == []
     operations.alias_app(workspace.path, "Moth", ["com.moth"])
     assert rows("concern_changes", "app concern") == [("Moth", "N11")]
+
+
+@pytest.mark.parametrize("frame", ["We {}collect:", "## Data we {}collect"])
+def test_a_reversed_lead_in_or_heading_changes_the_answer(workspace, write, rows, encoder, frame):
+    for year, never, label in ((2025, "never ", "N10!"), (2026, "", "N10")):
+        path = write(f"Moth/{year}-01-01.md", frame.format(never), "- your location\n- your contacts")
+        encoder.script["your location"] = {label: 0.9}
+        workspace.add_policies(path)
+    before, after = (f"{frame.format(never).strip('#: ')}: your location" for never in ("never ", ""))
+    assert rows("concern_changes", "old_status new_status before after") == [("does_not", "does", before, after)]
+    assert rows("sentence_changes", "change", after=after) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (("", "We collect:"), ("", "2. WE COLLECT")),
+        (("", "We collect:"), ("", "")),
+        (("", "We collect: contacts"), ("", "We collect:")),
+        (("What we never collect", ""), ("", "What we never collect:")),
+        (("Data we do not collect", ""), ("What we don't take", "")),
+        (("Do Not Track", ""), ("Browser signals", "")),
+    ],
+)
+def test_layout_and_ordinary_headings_reframe_nothing(old, new):
+    shared = [Sentence("We collect:", "", ""), Sentence("contacts", "", "")]
+    one, other = (
+        [*shared, Sentence(lead_in, "", ""), Sentence("your location", heading, lead_in)]
+        for heading, lead_in in (old, new)
+    )
+    assert reframed(one, other) == reframed(other, one) == []

@@ -1,6 +1,7 @@
 import pytest
 
 from harken import operations
+from harken.cli.policy_results import show_top_leads
 from harken.crosscheck.links import _data, links_of
 from harken.models.vocabulary import CONCEPTS
 from harken.policies.codebook import codebook
@@ -126,3 +127,12 @@ def test_unmatched_apps_are_listed_until_they_are_aliased(workspace, write, comp
 
 def test_a_rule_that_needs_a_kind_of_data_passes_over_an_issue_that_names_none():
     assert links_of("AI Chatbot Spying", "surveillance", "complaint") == []
+
+
+def test_a_printed_quote_is_masked(workspace, write, complain, capsys):
+    workspace.add_policies(write("Moth/2025-01-01.md", NEVER_SELLS))
+    complain(("Moth", "2025-06-01", f"{SELLING}/ann@example.org"))
+    show_top_leads(workspace.path)
+    printed = capsys.readouterr().out
+    assert "[e-mail]" in printed
+    assert "ann@" not in printed

@@ -92,3 +92,37 @@ def test_a_file_name_that_is_not_text_does_not_stop_the_batch(workspace, write, 
     assert rows("policies", "status") == [("ok",)]
     workspace.remove(path)
     assert rows("policies", "status") == []
+
+
+@pytest.mark.parametrize("app", ["Moth", None])
+def test_dated_rows_of_separate_runs_are_versions(workspace, text, rows, app):
+    old, new = (
+        {"policy": "Moth", "app": app, "date": f"{year}-01-01", "text": text(f"We keep logs of {year}.")}
+        for year in (2025, 2026)
+    )
+    workspace.add_policies(pa.Table.from_pylist([old]))
+    assert workspace.add_policies(pa.Table.from_pylist([new])).new == ["Moth/2026-01-01"]
+    assert rows("sentence_changes", "app old_policy new_policy") == [("Moth", "Moth", "Moth/2026-01-01")]
+    assert workspace.add_policies(pa.Table.from_pylist([old, new])).unchanged == ["Moth", "Moth/2026-01-01"]
+
+
+def test_dated_rows_of_one_table_take_their_name_as_the_app(workspace, text, rows):
+    frame = pa.table({"policy": ["Moth"] * 2, "date": ["2025-01-01", "2026-01-01"], "text": [text()] * 2})
+    workspace.add_policies(frame)
+    assert rows("policies", "app") == [("Moth",), ("Moth",)]
+    assert workspace.add_policies(frame.slice(1)).unchanged == ["Moth/2026-01-01"]
+
+
+def test_a_file_overwritten_with_another_apps_policy_loses_neither(workspace, write, rows):
+    workspace.add_policies(write("privacy.md", "We keep logs."), app="A")
+    workspace.add_policies(write("privacy.md", "We keep no logs."), app="B")
+    assert workspace.add_policies(write("privacy.md", "We show ads."), app="A").replaced == ["privacy.md"]
+    assert workspace.add_policies(write("privacy.md", "We show ads."), app="C").replaced == ["privacy.md"]
+    assert rows("policies", "policy app") == [("B/privacy.md", "B"), ("privacy.md", "C")]
+
+
+def test_unnamed_rows_of_two_frames_are_all_kept(workspace, text):
+    first, second = (pa.table({"text": [text(line)]}) for line in ("We keep logs.", "We show ads."))
+    workspace.add_policies(first)
+    assert workspace.add_policies(second).new == ["data frame row 1 (2)"]
+    assert workspace.add_policies(second, first).unchanged == ["data frame row 1 (2)", "data frame row 1"]

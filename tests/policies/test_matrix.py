@@ -100,3 +100,25 @@ def test_fisher_agrees_with_scipy(cells):
 
 def test_holm():
     assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+
+
+def test_an_overrule_lies_dormant_without_its_text(workspace, write, rows, overrule):
+    workspace.add_policies(write("a.md", "We sell your data.", "We keep logs."))
+    overrule("a.md", "SELL", "does", sentence="We sell your data.")
+    overrule("a.md", "AI", "does")
+    overrule("a.md", "N1", "does")
+    for lines, applying in (
+        (["We keep logs."], {"N1"}),
+        (["We sell your data!", "We show ads."], {"N1", "SELL"}),
+        (["## Data", "We sell your data. We keep logs."], {"N1", "SELL", "AI"}),
+    ):
+        workspace.add_policies(write("a.md", *lines))
+        cells = rows("matrix", "concern edited_by sentence")
+        assert {concern for concern, who, _ in cells if who} == applying
+        assert {concern for concern, _, sentence in cells if sentence} == applying & {"SELL"}
+
+
+def test_a_finding_has_the_reliability_of_its_stance(workspace, write, rows):
+    workspace.add_policies(write("a.md", SELLS, NEVER_SELLS))
+    (grades,) = rows("concerns", "reliability denial_reliability", concern="SELL")
+    assert rows("findings", "stance reliability") == list(zip(("does", "does_not"), grades, strict=True))

@@ -87,7 +87,7 @@ def test_a_table(write):
 def test_rows_of_one_name_are_told_apart():
     names, dates = ["Moth", "Moth", "Owl", "Owl", None], ["2025-01-02", "2026-01-02", None, None, None]
     documents = read_policies(pa.table({"policy": names, "date": dates, "text": [TEXT] * 5}))
-    assert [(document.policy, document.app) for document in documents] == [
+    assert [(document.policy, document.series) for document in documents] == [
         ("Moth/2025-01-02", "Moth"),
         ("Moth/2026-01-02", "Moth"),
         ("Owl", None),

@@ -9,6 +9,7 @@ from harken.cli.policy_summary import RELIABILITY_NOTE, plain, quoted, shorten
 from harken.cli.terminal import counted, say, show_table
 from harken.crosscheck.leads import CAUTION, READINGS, crosscheck
 from harken.crosscheck.unmatched import unmatched_apps
+from harken.masking import masked
 from harken.workspace.database import Database, connect, rows_of
 from harken.workspace.store import Store
 
@@ -53,6 +54,8 @@ def show_changes(database: Database, app: str | None, limit: int) -> None:
         changed = sentences_of.get(pair["new_policy"], [])
         counts = ", ".join(f"{n:,} {kind}" for kind, n in sorted(Counter(row["change"] for row in changed).items()))
         summary = f"{counted(len(changed), 'sentence')} changed ({counts})" if changed else "no change of wording"
+        if not changed and pair["new_policy"] in answers_of:
+            summary = "the same sentences, under other headings or lead-ins"
         say(f"{pair['app']}, {pair['old_date']} to {pair['new_date']}: {summary}.", "bold")
         _show_changed_answers(answers_of.get(pair["new_policy"], []))
         if app:
@@ -122,7 +125,7 @@ def _show_lead(number: int, lead: Row) -> None:
     size = ", ".join(filter(None, [counted(lead["reviews"], "review"), dates]))
     say(f"\n{number}. {lead['app']}: {lead['issue']} ({size})", "bold")
     say(f"   {READINGS[lead['reading']][0]}. {lead['concern']} {lead['name']}; reliability: {lead['reliability']}.")
-    say(f"   A user:     “{shorten(lead['quote'], 240)}”")
+    say(f"   A user:     “{shorten(masked(lead['quote']), 240)}”")
     if lead["sentence"]:
         say(f"   The policy: “{quoted(lead, 400)}”")
     if lead["opposing_sentence"]:

@@ -14,14 +14,14 @@ STATUSES = ("does", "does_not", "mixed", "silent")
 def set_finding(
     root: Path, policy: str, concern: str, status: str, *, sentence: str | None = None, who: str, why: str = ""
 ) -> Edit:
-    """`sentence` is the evidence, where the policy has any."""
+    """`sentence` is the evidence, where the policy has any. The edit keeps the wording that it was made on."""
     concern, status = concern.strip().upper(), status.strip().lower().replace("-", "_").replace(" ", "_")
     if status not in STATUSES:
         raise HarkenError(f'"{status}" is not a status. Choose from: {", ".join(STATUSES)}.')
     with connect(Store(root)) as database:
-        policies = [name for (name,) in database.execute("SELECT policy FROM policies").fetchall()]
+        policies = dict(database.execute("SELECT policy, wording_id(fingerprint, sha256) FROM documents").fetchall())
         if policy not in policies:
-            raise unknown("policy", policy, policies, "policies")
+            raise unknown("policy", policy, sorted(policies), "policies")
         concerns = [
             code for (code,) in database.execute("SELECT concern FROM matrix WHERE policy = ?", [policy]).fetchall()
         ]
@@ -30,5 +30,14 @@ def set_finding(
     summary = f"Set {concern} of {policy} to {status}"
     evidence = (sentence or "").strip() or None
     return record(
-        root, "finding", summary, subject=policy, detail=concern, value=status, evidence=evidence, who=who, why=why
+        root,
+        "finding",
+        summary,
+        subject=policy,
+        detail=concern,
+        value=status,
+        evidence=evidence,
+        basis=policies[policy],
+        who=who,
+        why=why,
     )

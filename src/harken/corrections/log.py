@@ -23,14 +23,15 @@ def record(
     detail: str = "",
     value: str = "",
     evidence: str | None = None,
+    basis: str | None = None,
     who: str,
     why: str,
 ) -> Edit:
-    fields = [_now(), _named(who), why.strip(), kind, subject, detail, value, evidence, summary]
+    fields = [_now(), _named(who), why.strip(), kind, subject, detail, value, evidence, basis, summary]
     with entered(root) as connection:
         (edit,) = connection.execute(
-            "INSERT INTO edit_log (made_at, who, why, kind, subject, detail, value, evidence, summary)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING edit",
+            "INSERT INTO edit_log (made_at, who, why, kind, subject, detail, value, evidence, basis, summary)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING edit",
             fields,
         ).fetchone()
     return Edit(edit, summary)

@@ -3,10 +3,12 @@
 import pyarrow as pa
 
 from harken.engines.stage import Stage
+from harken.policies.framing import reframed
+from harken.policies.sentences import Sentence
 from harken.policies.versions import compare
 from harken.workspace.schemas import STORED
 
-_REVISION = "1"  # raise it when a change to `compare` changes its results
+_REVISION = "2"  # raise it when a change to `compare` or `reframed` changes their results
 _BATCH_ROWS = 100
 
 
@@ -15,16 +17,22 @@ def comparing_stage() -> Stage:
 
 
 def _compare_pairs(batch: pa.RecordBatch) -> pa.RecordBatch:
-    """From `old_id`, `new_id`, the lists of sentences `old` and `new`, and `headings`, to the `comparisons` table."""
+    """From `old_id`, `new_id`, and `old` and `new` as lists of [sentence, heading, lead-in], to `comparisons`."""
     changes = [
-        [
-            {"change": kind, "old_position": _position(pair["old"], old), "new_position": _position(pair["new"], new)}
-            for kind, old, new in compare(pair["old"], pair["new"], pair["headings"])
-        ]
-        for pair in batch.to_pylist()
+        _changes(*([Sentence(*parts) for parts in pair[side]] for side in ("old", "new"))) for pair in batch.to_pylist()
     ]
     columns = {"old_id": batch["old_id"], "new_id": batch["new_id"], "changes": changes}
     return pa.RecordBatch.from_pydict(columns, STORED["comparisons"])
+
+
+def _changes(old: list[Sentence], new: list[Sentence]) -> list[dict[str, object]]:
+    earlier, later = ([sentence.text for sentence in version] for version in (old, new))
+    found: list[tuple[str, int | None, int | None]] = [
+        (kind, _position(earlier, before), _position(later, after))
+        for kind, before, after in compare(earlier, later, {sentence.heading for sentence in old + new})
+    ]
+    found += [("reframed", *positions) for positions in reframed(old, new)]
+    return [{"change": kind, "old_position": before, "new_position": after} for kind, before, after in found]
 
 
 def _position(sentences: list[str], sentence: str | None) -> int | None:

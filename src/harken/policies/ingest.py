@@ -9,17 +9,19 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from harken.engines.stage import Progress
 from harken.policies.legibility import why_unreadable
+from harken.policies.naming import Names
 from harken.policies.readability import reading_grade, word_count
 from harken.policies.removal import drop_policies, input_key, storable
 from harken.policies.sentences import Sentence, split_sentences
 from harken.policies.wording import fingerprint
 from harken.sources.dates import DateOrder
-from harken.sources.policies import PolicyDocument, PolicyFile, find_policy_files, read_policies, unused_name
+from harken.sources.policies import PolicyDocument, PolicyFile, find_policy_files, read_policies
 from harken.sources.policy_files import absolute
-from harken.sources.tables import TABLE_SUFFIXES, Frame
+from harken.sources.tables import Frame
 from harken.workspace.database import connect, rows_of
 from harken.workspace.manifest import Input
 from harken.workspace.schemas import STORED
@@ -55,6 +57,7 @@ def ingest_policies(
         reading.add(path, files)
     for frame in (source for source in sources if not isinstance(source, Path)):
         reading.add(None, [frame])
+    _give_apps(store, reading.apps_due)
     progress("Reading policies", reading.done, reading.done)
     return reading.added
 
@@ -83,8 +86,8 @@ class _Reading:
         self.done = 0
         with connect(store) as database:
             self.known = {row["policy"]: row for row in rows_of(database, "FROM documents")}
-        self.name_of_file = {row["file"]: policy for policy, row in self.known.items()}
-        self.given: set[str] = set()
+        self.names = Names(self.known)
+        self.apps_due: dict[str, str] = {}  # for stored rows with no app, which other versions have now joined
 
     def add(self, path: Path | None, parts: Iterable[PolicyFile | Frame]) -> None:
         documents: list[dict[str, Any]] = []
@@ -113,12 +116,13 @@ class _Reading:
             for found in read_policies(part, date_order=self.options.date_order, warn=self.added.notes.append):
                 texts: dict[str, Any] = {key: storable(text) for key, text in vars(found).items() if type(text) is str}
                 read = replace(found, **texts)
-                name = self._name(read, file)
+                read = replace(read, app=read.app or self.options.app)
+                name = self.names.name(read, file)
                 old = self.known.get(name, {})
                 document = replace(
                     read,
                     policy=name,
-                    app=read.app or self.options.app or old.get("app"),
+                    app=self._app(read, old),
                     sector=read.sector or self.options.sector or old.get("sector"),
                 )
                 self.done += 1
@@ -129,15 +133,14 @@ class _Reading:
                     (self.added.replaced if old else self.added.new).append(name)
                     yield document, file
 
-    def _name(self, document: PolicyDocument, file: str | None) -> str:
-        """A file keeps the name that it first got. Another app's namesake, or one in this run, is not replaced."""
-        name, app = document.policy, document.app or self.options.app
-        old = self.known.get(name)
-        if file and file in self.name_of_file and Path(file).suffix.lower() not in TABLE_SUFFIXES:
-            name = self.name_of_file[file]
-        elif old and app and old["app"] not in (None, app) and (old["sha256"], old["file"]) != (document.sha256, file):
-            name = f"{app}/{name}"
-        return unused_name(name, self.given)
+    def _app(self, document: PolicyDocument, old: dict[str, Any]) -> str | None:
+        """Versions belong to an app. Where none is given, the name that they share stands for it."""
+        others = self.names.other_versions(document)
+        app = document.app or old.get("app") or next((row["app"] for row in others if row["app"]), None)
+        if others or document.policy != document.series:
+            app = app or document.series
+        self.apps_due |= {row["policy"]: app for row in others if app and not row["app"]}
+        return app
 
     def _entry(self, path: Path | None, listing: str) -> Input:
         sha256 = hashlib.sha256((self.store.root / listing).read_bytes()).hexdigest()
@@ -150,6 +153,17 @@ class _Reading:
 
     def _write(self, table: str, rows: list[dict[str, Any]]) -> str:
         return self.store.write_shard(table, pa.Table.from_pylist(rows, STORED[table]))
+
+
+def _give_apps(store: Store, apps: dict[str, str]) -> None:
+    if not apps:
+        return
+    for shards in (entry.shards["documents"] for entry in store.manifest.inputs if entry.kind == "policies"):
+        for place, shard in enumerate(shards):
+            rows = pq.read_table(store.root / shard).to_pylist()
+            labelled = [row | {"app": row["app"] or apps.get(row["policy"])} for row in rows]
+            if labelled != rows:
+                shards[place] = store.write_shard("documents", pa.Table.from_pylist(labelled, STORED["documents"]))
 
 
 def _rows(document: PolicyDocument, file: str | None) -> tuple[dict[str, Any], list[dict[str, Any]]]:

@@ -17,11 +17,11 @@ WITH pairs AS (
     SELECT DISTINCT ON (old_id, new_id) * FROM version_pairs ANTI JOIN comparisons USING (old_id, new_id)
 ),
 texts AS (
-    SELECT policy, list(sentence ORDER BY position) AS sentences, list(DISTINCT heading) AS headings
+    SELECT policy, list([sentence, heading, lead_in] ORDER BY position) AS sentences
     FROM passages WHERE policy IN (SELECT unnest([old_policy, new_policy]) FROM pairs)
     GROUP BY policy
 )
-SELECT old_id, new_id, earlier.sentences AS old, later.sentences AS new, earlier.headings || later.headings AS headings
+SELECT old_id, new_id, earlier.sentences AS old, later.sentences AS new
 FROM pairs JOIN texts AS earlier ON earlier.policy = old_policy JOIN texts AS later ON later.policy = new_policy
 ORDER BY old_id, new_id
 """

@@ -45,6 +45,8 @@ class PolicyDocument:
     sha256: str  # of the file's bytes, or of the cell's text as UTF-8
     blocks: list[Block]
     reason: str | None = None
+    series: str | None = None  # a dated row's own name, which its versions share
+    is_numbered: bool = False  # a row with no name but its number
 
 
 def read_policies(
@@ -98,15 +100,18 @@ def _read_table(table: Table, table_name: str, warn: Callable[[str], None]) -> I
     repeats = Counter(_name(row, table_name) for row in _rows(table))
     taken: set[str] = set()
     for row in _rows(table):
-        name, app, date = _name(row, table_name), row["app"], row["day"]
+        name, date, own_name = _name(row, table_name), row["day"], _own_name(row)
         if row["date"] and date is None:
             warn(f'{table.name}, {table.unit} {row["line"]}: "{shortened(row["date"])}" is not a date.')
         if repeats[name] > 1 and date:
-            name, app = f"{name}/{date}", app or name
+            name = f"{name}/{date}"
         name = unused_name(name, taken)
         text = row["text"] or ""
         source = row["url"] or (_FRAME if table_name == _FRAME else table.name)
-        document = PolicyDocument(name, app, row["sector"], date, source, hashlib.sha256(text.encode()).hexdigest(), [])
+        sha256, series = hashlib.sha256(text.encode()).hexdigest(), own_name if date else None
+        document = PolicyDocument(
+            name, row["app"], row["sector"], date, source, sha256, [], series=series, is_numbered=not own_name
+        )
         yield _filled(document, partial(blocks_of_text, text))
     for note in table.problems.notes:
         warn(f"{table.name}: {note}")
@@ -122,8 +127,12 @@ def _rows(table: Table) -> Iterator[dict[str, Any]]:
                 yield {**row, **labels, "day": moment and moment.date()}
 
 
+def _own_name(row: dict[str, Any]) -> str | None:
+    return row["policy"] or row["app"] or row["url"]
+
+
 def _name(row: dict[str, Any], table_name: str) -> str:
-    return row["policy"] or row["app"] or row["url"] or f"{table_name} row {row['row'] + 1}"
+    return _own_name(row) or f"{table_name} row {row['row'] + 1}"
 
 
 def unused_name(name: str, taken: set[str]) -> str:

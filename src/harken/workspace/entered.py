@@ -18,6 +18,7 @@ _MIGRATIONS = [
         kind TEXT NOT NULL, subject TEXT NOT NULL, detail TEXT NOT NULL, value TEXT NOT NULL, evidence TEXT,
         summary TEXT NOT NULL, undone_at TEXT, undone_by TEXT
     )""",
+    "ALTER TABLE edit_log ADD COLUMN basis TEXT",
 ]
 
 

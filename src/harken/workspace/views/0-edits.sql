@@ -4,6 +4,7 @@
 --   move         subject: issue      detail: side       value: theme id
 --   not_privacy  subject: review id  detail: app or ''
 --   finding      subject: policy     detail: concern    value: status, with an optional sentence as `evidence`
+--                basis: the `wording_id` of the policy as it was then
 CREATE TABLE standing_edits AS
 FROM edit_log WHERE undone_at IS NULL
 QUALIFY row_number() OVER (PARTITION BY kind, subject, detail ORDER BY edit DESC) = 1;

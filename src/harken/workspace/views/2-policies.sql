@@ -44,6 +44,27 @@ SELECT concern, unnest(['does', 'does_not', 'mixed', 'silent']) AS status, unnes
 ]) AS reliability
 FROM ranked;
 
+-- An unreadable document has no wording, so its bytes stand for it.
+CREATE MACRO wording_id(fingerprint, sha256) AS coalesce(fingerprint, sha256);
+CREATE MACRO letters(sentence) AS regexp_replace(lower(sentence), '[^\pL\pN]', '', 'g');
+
+-- The findings that people set and that still apply. The rest lie dormant until their text comes back.
+CREATE VIEW overrules AS
+WITH made AS (
+    SELECT edit, subject AS policy, detail AS concern, value, nullif(evidence, '') AS given, who, why, basis
+    FROM standing_edits WHERE kind = 'finding'
+),
+places AS (
+    SELECT edit, arg_min(position, (sentence != given, position)) AS given_position
+    FROM made JOIN passages USING (policy)
+    -- Not `=`, which would become a join key and be worked out for every sentence of every policy.
+    WHERE list_contains([letters(sentence)], letters(given))
+    GROUP BY edit
+)
+SELECT edit, policy, concern, value, given, given_position, who, why
+FROM made JOIN documents USING (policy) JOIN codebook USING (concern) LEFT JOIN places USING (edit)
+WHERE NOT assessable OR basis = wording_id(fingerprint, sha256) OR given_position IS NOT NULL;
+
 -- The matrix without its sentences, which is all that counting needs.
 CREATE VIEW cells AS
 WITH tallies AS (
@@ -51,10 +72,6 @@ WITH tallies AS (
         policy, concern, count(*) FILTER (stance = 'does') AS does, count(*) FILTER (stance = 'does_not') AS does_not
     FROM passages JOIN coded USING (sentence_id)
     GROUP BY ALL
-),
-overrules AS (
-    SELECT subject AS policy, detail AS concern, value, nullif(evidence, '') AS given, who, why
-    FROM standing_edits WHERE kind = 'finding'
 ),
 answered AS (
     SELECT
@@ -98,8 +115,8 @@ CREATE VIEW sentences AS
 SELECT policy, position, sentence, heading, lead_in FROM passages ORDER BY policy, position;
 
 CREATE VIEW findings AS
-SELECT policy, position, concern, stance, score, sentence, heading, lead_in
-FROM evidence
+SELECT policy, position, concern, stance, score, reliability, sentence, heading, lead_in
+FROM evidence JOIN (SELECT concern, status AS stance, reliability FROM grades) USING (concern, stance)
 ORDER BY policy, position, place, stance;
 
 CREATE VIEW matrix AS
@@ -112,11 +129,6 @@ WITH best AS (
         arg_max({position: position, stance: stance, score: score}, (merit, -position))
             FILTER (stance = 'does_not') AS of_denials
     FROM evidence GROUP BY ALL
-),
-given_places AS (
-    SELECT policy, detail AS concern, min(position) AS given_position
-    FROM standing_edits JOIN passages ON kind = 'finding' AND subject = policy AND evidence = sentence
-    GROUP BY ALL
 ),
 chosen AS (
     SELECT
@@ -133,7 +145,8 @@ chosen AS (
         CASE WHEN status = 'mixed' THEN
             nullif(if(shown_position = of_denials.position, of_does, of_denials).position, shown_position)
         END AS opposing_position
-    FROM cells LEFT JOIN best USING (policy, concern) LEFT JOIN given_places USING (policy, concern)
+    FROM cells LEFT JOIN best USING (policy, concern)
+    LEFT JOIN (SELECT policy, concern, given_position FROM overrules) USING (policy, concern)
 )
 SELECT
     chosen.policy, concern, name, status, reliability, does, does_not, coalesce(given, shown.sentence) AS sentence,

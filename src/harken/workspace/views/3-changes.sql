@@ -1,5 +1,16 @@
+CREATE MACRO framed(frame, sentence) AS concat_ws(': ', nullif(rtrim(frame, ':'), ''), sentence);
+
+-- A `reframed` sentence kept its words under another lead-in or heading, so it is shown after whichever changed.
 CREATE VIEW changed_passages AS
-SELECT steps.*, earlier.sentence AS before, later.sentence AS after, coalesce(later.heading, earlier.heading) AS heading,
+SELECT
+    steps.*, coalesce(later.heading, earlier.heading) AS heading,
+    earlier.sentence AS old_sentence, later.sentence AS new_sentence,
+    CASE WHEN change != 'reframed' THEN earlier.sentence
+        ELSE framed(if(earlier.lead_in = later.lead_in, earlier.heading, earlier.lead_in), earlier.sentence)
+    END AS before,
+    CASE WHEN change != 'reframed' THEN later.sentence
+        ELSE framed(if(earlier.lead_in = later.lead_in, later.heading, later.lead_in), later.sentence)
+    END AS after,
     earlier.sentence_id AS before_id, later.sentence_id AS after_id
 FROM (
     SELECT version_pairs.*, unnest(changes, recursive := true), generate_subscripts(changes, 1) AS step
@@ -11,7 +22,7 @@ LEFT JOIN passages AS later ON later.policy = new_policy AND later.position = ne
 -- The public tables.
 
 CREATE VIEW sentence_changes AS
-WITH changes AS MATERIALIZED (FROM changed_passages),
+WITH changes AS MATERIALIZED (FROM changed_passages WHERE change != 'reframed'),
 touched AS (
     SELECT new_policy, step, concern, place
     FROM (SELECT new_policy, step, unnest([before_id, after_id]) AS sentence_id FROM changes)
@@ -25,8 +36,8 @@ LEFT JOIN (SELECT new_policy, step, string_agg(concern, ' ' ORDER BY place) AS c
     USING (new_policy, step)
 ORDER BY app, new_date, new_policy, step;
 
--- The model can read the same words otherwise under a new heading, so its answer changes only with a changed sentence
--- to show for it. A person's answer needs only that the wording changed somewhere.
+-- The model can read the same words otherwise under a new heading, so its answer changes only with a changed or
+-- reframed sentence to show for it. A person's answer needs only that the wording changed somewhere.
 CREATE VIEW concern_changes AS
 WITH changes AS MATERIALIZED (FROM changed_passages),
 answers AS MATERIALIZED (FROM cells SEMI JOIN versions USING (policy)),
@@ -46,14 +57,16 @@ differing AS (
 lost AS (
     SELECT new_policy, differing.concern, arg_max({before: before, after: after}, (merit, before)) AS lost
     FROM differing JOIN changes USING (old_policy, new_policy)
-    JOIN said ON said.policy = old_policy AND said.concern = differing.concern AND said.sentence = before
+    JOIN said ON said.policy = old_policy AND said.concern = differing.concern AND said.sentence = old_sentence
+        AND (change != 'reframed' OR said.position = old_position)
     WHERE old_status IN (stance, 'mixed') AND new_status NOT IN (stance, 'mixed')
     GROUP BY ALL
 ),
 gained AS (
     SELECT new_policy, differing.concern, arg_max({before: before, after: after}, (merit, after)) AS gained
     FROM differing JOIN changes USING (old_policy, new_policy)
-    JOIN said ON said.policy = new_policy AND said.concern = differing.concern AND said.sentence = after
+    JOIN said ON said.policy = new_policy AND said.concern = differing.concern AND said.sentence = new_sentence
+        AND (change != 'reframed' OR said.position = new_position)
     WHERE new_status IN (stance, 'mixed') AND old_status NOT IN (stance, 'mixed')
     GROUP BY ALL
 )
