@@ -1,20 +1,25 @@
-"""Calibrate the review encoder's int8 heads: privacy as a probability, and a threshold for each emotion.
+"""Calibrate on the int8 models: privacy as a probability, the screen's cut, and a threshold for each emotion.
 
 python -m training.calibrate
 """
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_auc_score
 
 from harken.models.review_encoder import review_encoder
 from harken.models.runtime import sigmoid
+from harken.models.screen import screen
 from harken.models.vocabulary import EMOTIONS
 from training.paths import HELD_OUT_SCORES, RAW_HEADS, WEIGHTS, is_held_out
 from training.review_data import labelled_reviews, split, unlabelled
 
 BLENDS = (0, 0.1, 0.2, 0.3, 0.4, 0.5)
+AFFORDABLE_AUC = 0.001
+SCREEN_SHARE = 0.35  # the screen's logit against the encoder's; held-out AUC is flat from 0.3 to 0.5
+SCREEN_KEEPS = 0.99  # of the held-out texts that score 0.3 or more without it
 
 
 def pooled(texts: pd.Series) -> np.ndarray:
@@ -23,38 +28,37 @@ def pooled(texts: pd.Series) -> np.ndarray:
     return np.column_stack([vectors, np.ones(len(vectors))])
 
 
+def screen_logits(texts: pd.Series) -> np.ndarray:
+    return screen().logits(pa.array(texts.tolist()))
+
+
 def blended_privacy(heads: dict[str, np.ndarray]) -> np.ndarray:
-    """Mix in the head taught by Ebrahimi and Mahmoud's labels as far as held-out rows of both kinds bear out."""
-    ours, people = labelled_reviews().query("held_out and not invented"), split("people_labelled")
-    theirs = people[(people.set != "pctd") & people.text.map(is_held_out)]
-    sets = [(pooled(rows.text), rows.privacy, weight) for rows, weight in ((ours, 0.75), (theirs, 0.25))]
-    merit = {}
-    for share in BLENDS:
-        head = (1 - share) * heads["privacy"] + share * heads["privacy_broad"]
-        areas = [roc_auc_score(wanted, vectors @ head) for vectors, wanted, _ in sets]
-        merit[share] = np.average(areas, weights=[weight for *_, weight in sets])
-        print(f"blend {share}: held-out AUC {areas[0]:.4f} ours, {areas[1]:.4f} theirs")
-    share = max(merit, key=merit.__getitem__)
-    return (1 - share) * heads["privacy"] + share * heads["privacy_broad"]
+    """Mix in as much of the head taught by Ebrahimi and Mahmoud's labels as costs next to nothing on ours."""
+    rows = labelled_reviews().query("held_out and part in ('public', 'reviews')")
+    vectors, words = pooled(rows.text), SCREEN_SHARE * screen_logits(rows.text)
+    blends = {share: (1 - share) * heads["privacy"] + share * heads["privacy_broad"] for share in BLENDS}
+    areas = {share: roc_auc_score(rows.privacy, (vectors @ head)[:, 0] + words) for share, head in blends.items()}
+    print("held-out AUC by blend:", {share: round(area, 4) for share, area in areas.items()})
+    return blends[max(share for share, area in areas.items() if area >= max(areas.values()) - AFFORDABLE_AUC)]
 
 
-def calibrated(head: np.ndarray) -> np.ndarray:
-    """Platt scaling on the held-out sixteenth of the corpus, where privacy has its natural rate.
+def calibrated(head: np.ndarray) -> tuple[dict[str, np.ndarray], float]:
+    """Platt scaling, and the screen's cut, on the held-out sixteenth of the corpus, where privacy has its natural rate.
 
-    Its likeliest rows are labelled; the rest count as not privacy.
+    Its likeliest tenth is labelled; the rest count as not privacy.
     """
     rows = unlabelled("corpus")
     rows = rows[rows.text.map(is_held_out)].merge(labelled_reviews()[["text", "privacy"]], how="left")
-    logits, wanted = pooled(rows.text) @ head, rows.privacy.fillna(0)
+    words, wanted = screen_logits(rows.text), rows.privacy.fillna(0)
+    logits = pooled(rows.text) @ head + SCREEN_SHARE * words[:, None]
     platt = LogisticRegression(C=100).fit(logits, wanted)
-    head = head * platt.coef_[0, 0]
-    head[-1] += platt.intercept_[0]
-    rows["score"] = sigmoid(platt.decision_function(logits))
-    rows.to_parquet(HELD_OUT_SCORES)
-    for threshold in (0.3, 0.4, 0.5, 0.6):
-        flagged = rows.score >= threshold
-        print(f"at {threshold}: F1 {f1_score(wanted, flagged):.3f}, {rows.privacy[flagged].isna().sum()} unlabelled")
-    return head
+    scale, scores = platt.coef_[0, 0], platt.predict_proba(logits)[:, 1]
+    rows.assign(score=scores, words=words).to_parquet(HELD_OUT_SCORES)
+    cut = np.quantile(sigmoid(words)[scores >= 0.3], 1 - SCREEN_KEEPS)
+    print(f"the screen's cut of {cut:.4f} passes {np.mean(sigmoid(words) >= cut):.1%} of {len(rows)} texts")
+    print("F1 by threshold:", {at: round(f1_score(wanted, scores >= at), 3) for at in (0.3, 0.35, 0.4, 0.45, 0.5, 0.6)})
+    print(rows.assign(score=scores, wanted=wanted).groupby(np.ceil(scores * 5) / 5)[["score", "wanted"]].mean())
+    return {"privacy": head * scale, "screen_weight": np.array([[scale * SCREEN_SHARE], platt.intercept_])}, cut
 
 
 def with_thresholds(head: np.ndarray) -> np.ndarray:
@@ -74,7 +78,10 @@ def with_thresholds(head: np.ndarray) -> np.ndarray:
 
 def main() -> None:
     heads = dict(np.load(RAW_HEADS))
-    heads["privacy"] = calibrated(blended_privacy(heads))
+    scaled, cut = calibrated(blended_privacy(heads))
+    heads |= scaled
+    screen_file = WEIGHTS / "screen" / "weights.npz"
+    np.savez_compressed(screen_file, **{**np.load(screen_file), "cut": cut})
     heads["emotions"] = with_thresholds(heads["emotions"])
     del heads["privacy_broad"]
     np.savez(

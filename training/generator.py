@@ -60,7 +60,11 @@ def last_pass(reviews: pd.DataFrame, titles: pd.DataFrame, rng: random.Random) -
     """All that is new, and of the rest mostly what has several issues, since the model tends to stop at one."""
     again = [rng.random() < (0.7 if len(issues) > 1 else 0.3) for issues in reviews.issues]
     themes = title_pairs(own_titles("theme_titles.txt"))
-    return issue_pairs(reviews[reviews.late | pd.Series(again, reviews.index)], rng) + title_pairs(titles) + themes * 2
+    return (
+        issue_pairs(reviews[(reviews.part == "late_reviews") | pd.Series(again, reviews.index)], rng)
+        + title_pairs(titles)
+        + themes * 2
+    )
 
 
 def small_tokenizer(pairs: list[tuple[str, str]]) -> tuple[Tokenizer, list[int]]:
@@ -133,9 +137,9 @@ def export(model: T5ForConditionalGeneration, tokenizer: Tokenizer, folder: Path
 
 def main() -> None:
     rng = seed_everything()
-    reviews = labelled_reviews().query("privacy == 1 and not held_out")
+    reviews = labelled_reviews().query("privacy == 1 and not held_out and part != 'subtle_reviews'")
     titles = pd.concat([split("theme_titles"), own_titles("titles.txt")])
-    epochs = [issue_pairs(reviews[~reviews.late], rng) + title_pairs(titles) for _ in range(EPOCHS)]
+    epochs = [issue_pairs(reviews[reviews.part != "late_reviews"], rng) + title_pairs(titles) for _ in range(EPOCHS)]
     tokenizer, kept = small_tokenizer(epochs[0])
     tokenizer.enable_truncation(INPUT_TOKENS)
     model = small_model(kept)

@@ -24,8 +24,8 @@ CONCERNS = [
     *("BREACH", "CHILD", "ABROAD", "CONTACT", "DNT", "SENSOR", "PUBLIC", "AI"),
 ]
 LABELS = [concern + mark for concern in CONCERNS for mark in ("", "!")]
-EPOCHS, BATCH_TOKENS, POSITIVE_WEIGHT = 5, 1100, 2.0
-DISTILLED = 4_000  # sentences that also teach the embedding
+EPOCHS, BATCH_TOKENS, POSITIVE_WEIGHT = 4, 1000, 2.0
+DISTILLED = 3_000  # sentences that also teach the embedding
 CHECKPOINT = CHECKPOINTS / "policy.pt"
 FOLDER = WEIGHTS / "policy-encoder"
 

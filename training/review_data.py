@@ -40,12 +40,13 @@ def own_labels(name: str) -> pd.DataFrame:
 
 @cache
 def labelled_reviews() -> pd.DataFrame:
-    """Columns: text, privacy, emotion, issues, invented, held_out, late."""
+    """Columns: text, privacy, emotion, issues, held_out, and the part that a row is from."""
     texts = pd.concat([unlabelled("corpus"), unlabelled("privacy_rich")]).drop_duplicates("id")
-    late = own_labels("late_reviews.txt")
-    own = pd.concat([own_labels("reviews.txt"), late]).merge(texts, left_on="key", right_on="id")
-    real = pd.concat([split("model_labelled"), own])
+    own = pd.concat(
+        own_labels(f"{name}.txt").assign(part=name) for name in ("reviews", "late_reviews", "subtle_reviews")
+    )
+    real = pd.concat([split("model_labelled").assign(part="public"), own.merge(texts, left_on="key", right_on="id")])
     invented = own_labels("invented_reviews.txt").rename(columns={"key": "text"})
-    rows = pd.concat([real.assign(invented=False), invented.assign(invented=True)]).drop_duplicates("text")
-    rows = rows[["text", "privacy", "emotion", "issues", "invented"]].reset_index(drop=True)
-    return rows.assign(held_out=rows.text.map(is_held_out), late=rows.text.map(text_id).isin(late.key))
+    rows = pd.concat([real, invented.assign(part="invented")]).drop_duplicates("text")
+    rows = rows[["text", "privacy", "emotion", "issues", "part"]].reset_index(drop=True)
+    return rows.assign(held_out=rows.text.map(is_held_out))

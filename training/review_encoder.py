@@ -17,13 +17,21 @@ from harken.models.vocabulary import CONCEPTS, EMOTIONS
 from training.encoder import WIDTH, HeadedEncoder
 from training.loop import DEVICE, by_length, fit, seed_everything
 from training.paths import CHECKPOINTS, RAW_HEADS, WEIGHTS, is_held_out
-from training.review_data import labelled_reviews, split
+from training.review_data import labelled_reviews, split, unlabelled
 
 BATCH_TOKENS = 1280
 WARM_UP_STEPS = 900
-MAIN_PASS = {"people": 0.6, "emotions": 0.75, "quality": 0.8}
-LAST_PASS = {"reviews": 0.35, "people": 0.2, "emotions": 0.15, "quality": 0.6}
-CHECKPOINT = CHECKPOINTS / "review-2.pt"
+# The share of each task in each pass; where a task is not named, all of it.
+MAIN_PASS = {"people": 0.6, "emotions": 0.75, "quality": 0.8, "subtle_reviews": 0, "ordinary": 0}
+SECOND_PASS = {
+    **dict.fromkeys(("public", "reviews", "late_reviews", "invented"), 0.35),
+    **{"people": 0.2, "emotions": 0.15, "quality": 0.6, "subtle_reviews": 0, "ordinary": 0},
+}
+PRIVACY_PASS = {
+    **{"public": 0.5, "reviews": 0.15, "late_reviews": 0.15, "invented": 0.7},
+    **{"people": 0.65, "emotions": 0.08, "quality": 0.25, "issues": 0.6},
+}
+ORDINARY = 6_000  # unlabelled corpus texts; with the likeliest labelled, over 99% of these are not about privacy
 FOLDER = WEIGHTS / "review-encoder"
 HEADS = {
     "privacy": 1,
@@ -61,9 +69,15 @@ def tasks(model: HeadedEncoder) -> dict[str, list[Example]]:
     emotions, quality = split("goemotions"), split("quality")
     issues = pd.Series(sorted({i["issue"] for row in reviews.issues for i in row}))
     stock = functional.normalize(model.eval().pooled(model.tokenise(list(issues), WINDOW_TOKENS))).tolist()
+    corpus = unlabelled("corpus").text
+    ordinary = corpus[~corpus.isin(reviews.text)].sample(ORDINARY, random_state=0)
     heads = people.set.map({"pctd": "privacy", "ebrahimi-investing": "privacy_broad"})
     return {
-        "reviews": examples(model, reviews.text, [review_targets(row) for row in reviews.itertuples()]),
+        **{
+            part: examples(model, rows.text, [review_targets(row) for row in rows.itertuples()])
+            for part, rows in reviews.groupby("part")
+        },
+        "ordinary": examples(model, ordinary, [{"privacy": [0.0], "privacy_broad": [0.0]}] * len(ordinary)),
         "people": examples(model, people.text, [{h: [float(y)]} for h, y in zip(heads, people.privacy, strict=True)]),
         "emotions": examples(model, emotions.text, [{"emotions": multi_hot(y, EMOTIONS)} for y in emotions.labels]),
         "quality": examples(model, quality.text, [{"quality": [float(y)]} for y in quality.high]),
@@ -109,9 +123,17 @@ def epoch(rows: list[Example], rng: random.Random) -> list[list[Example]]:
 def export(model: HeadedEncoder) -> None:
     heads = {name: model.head_arrays(name) for name in HEADS if name != "concepts"}
     heads["review_emotion"] = heads["review_emotion"] + 0.5 * heads["emotions"]
+    heads["screen_weight"] = np.zeros((2, 1))  # until `training.calibrate` sets it
     heads = {name: head.astype(np.float32) for name, head in heads.items()}
     np.savez(RAW_HEADS, **heads)
     model.export(FOLDER, heads)
+
+
+def privacy_pass(model: HeadedEncoder, data: dict[str, list[Example]], rng: random.Random) -> None:
+    """The labelled reviews crowd the boundary, so add subtle and ordinary ones, with a little of each other task."""
+    steps, groups = epoch(mixed(data, PRIVACY_PASS, rng), rng), model.parameter_groups(8e-5, 5e-4)
+    lowest = [model.body.embeddings, *model.body.encoder.layer[:2]]
+    fit(model, groups, steps, partial(batch_loss, model), CHECKPOINTS / "review-3.pt", settling=lowest)
 
 
 def main() -> None:
@@ -123,11 +145,20 @@ def main() -> None:
         model.heads["concepts"].bias.fill_(-3)
     data = tasks(model)
     loss_of = partial(batch_loss, model)
-    warm_up = epoch(mixed(data, {}, rng), rng)[:WARM_UP_STEPS]
+    warm_up = epoch(mixed(data, MAIN_PASS, rng), rng)[:WARM_UP_STEPS]
     fit(model, model.parameter_groups(1.5e-4, 3e-3), warm_up, loss_of, CHECKPOINTS / "review-1.pt", final_rate=1)
-    steps = epoch(mixed(data, MAIN_PASS, rng), rng) + epoch(mixed(data, LAST_PASS, rng), rng)
+    steps = epoch(mixed(data, MAIN_PASS, rng), rng) + epoch(mixed(data, SECOND_PASS, rng), rng)
     lowest = [model.body.embeddings, *model.body.encoder.layer[:2]]
-    fit(model, model.parameter_groups(1.5e-4, 2e-3), steps, loss_of, CHECKPOINT, settling=lowest, settled_at=300)
+    fit(
+        model,
+        model.parameter_groups(1.5e-4, 2e-3),
+        steps,
+        loss_of,
+        CHECKPOINTS / "review-2.pt",
+        settling=lowest,
+        settled_at=300,
+    )
+    privacy_pass(model, data, rng)
     export(model)
 
 

@@ -1,4 +1,4 @@
-"""Distil the screen from the review encoder, over the whole corpus. Run it after `training.calibrate`.
+"""Distil the screen from the review encoder, over the whole corpus. `training.calibrate` then sets its cut.
 
 python -m training.screen
 """
@@ -10,13 +10,11 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from harken.models.review_encoder import review_encoder
-from harken.models.runtime import sigmoid
-from harken.models.screen import BUCKETS, Screen, hashed_words
-from training.paths import HELD_OUT_SCORES, WEIGHTS
-from training.review_data import labelled_reviews, unlabelled
+from harken.models.screen import BUCKETS, hashed_words
+from training.paths import WEIGHTS, is_held_out
+from training.review_data import labelled_reviews, split, unlabelled
 
-TAUGHT = 8_000  # the likeliest unlabelled texts, which the encoder reads; the rest count as not privacy
-KEPT = 0.99  # of the held-out privacy reviews that the encoder finds
+TAUGHT = 4_000  # the likeliest unlabelled texts, which the encoder reads; the rest count as not privacy
 FOLDER = WEIGHTS / "screen"
 
 
@@ -30,37 +28,30 @@ def fitted(rows: sparse.csr_matrix, chance: np.ndarray) -> LogisticRegression:
     """On soft labels: a row is a positive with weight `chance`, and a negative with the rest."""
     yes, no = np.flatnonzero(chance > 0.02), np.flatnonzero(chance < 0.98)
     labels, weights = np.r_[np.ones(len(yes)), np.zeros(len(no))], np.r_[chance[yes], 1 - chance[no]]
-    return LogisticRegression(C=4, solver="liblinear", dual=True, tol=0.05, random_state=0).fit(
+    return LogisticRegression(C=6, solver="liblinear", dual=True, tol=0.05, random_state=0).fit(
         rows[np.r_[yes, no]], labels, sample_weight=weights
     )
 
 
-def save(model: LogisticRegression, cut: float) -> None:
-    FOLDER.mkdir(exist_ok=True)
-    np.savez_compressed(
-        FOLDER / "weights.npz", weights=model.coef_[0].astype(np.float16), bias=model.intercept_[0], cut=cut
-    )
-
-
 def main() -> None:
-    labelled, corpus = labelled_reviews(), unlabelled("corpus")
-    held_out = pd.read_parquet(HELD_OUT_SCORES)
-    pool = corpus[~corpus.id.isin(held_out.id) & ~corpus.text.isin(labelled.text)]
-    known = labelled[~labelled.held_out]
-    rows = features(pd.concat([pool.text, known.text]))
+    known = pd.concat([labelled_reviews(), split("people_labelled")])
+    corpus = unlabelled("corpus")
+    pool = corpus.text[~corpus.text.map(is_held_out) & ~corpus.text.isin(known.text)]
+    known = known[~known.text.map(is_held_out)]
+    rows = features(pd.concat([pool, known.text]))
     chance = np.r_[np.zeros(len(pool)), known.privacy]
 
     first = fitted(rows, chance)
-    likeliest = np.argsort(-sigmoid(first.decision_function(rows[: len(pool)])))[:TAUGHT]
-    chance[likeliest] = review_encoder().read(pool.text.iloc[likeliest].tolist()).privacy
-    model = fitted(rows, chance)
+    FOLDER.mkdir(exist_ok=True)
+    save(first)  # reading needs a screen, though it has no weight in the score before calibration
+    likeliest = np.argsort(-first.decision_function(rows[: len(pool)]))[:TAUGHT]
+    chance[likeliest] = review_encoder().read(pool.iloc[likeliest].tolist()).privacy
+    save(fitted(rows, chance))
 
-    save(model, cut=0)
-    scores = Screen(FOLDER).scores(pa.array(list(held_out.text)))
-    found = held_out.score.to_numpy() >= 0.5
-    cut = np.quantile(scores[found], 1 - KEPT)
-    save(model, cut)
-    print(f"cut {cut:.4f} passes {np.mean(scores >= cut):.1%} of {len(scores)} held-out texts, {found.sum()} privacy")
+
+def save(model: LogisticRegression) -> None:
+    weights = model.coef_[0].astype(np.float16)
+    np.savez_compressed(FOLDER / "weights.npz", weights=weights, bias=model.intercept_[0], cut=0)
 
 
 if __name__ == "__main__":

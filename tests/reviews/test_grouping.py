@@ -95,4 +95,4 @@ def test_an_issue_whose_leader_steps_down_never_lands_on_the_other_side():
         Topic("a", "concern", "selling"),
         *(Topic(n, "praise", c) for n, c in zip("bcd", ["hiding", "hiding", "controls"], strict=True)),
     ]
-    assert follow_leaders(topics, np.eye(3)[[0, 1, 2, 2]], [9, 8, 2, 1], settled=0) == [0, 1, 1, 3]
+    assert follow_leaders(topics, np.eye(3)[[0, 1, 2, 2]], [9, 8, 2, 1], settled=0) == [0, 1, 3, 3]

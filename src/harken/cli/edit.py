@@ -15,6 +15,16 @@ commands = typer.Typer()
 edits = typer.Typer(no_args_is_help=True, help="Correct themes, issues, reviews and policy findings. Edits last.")
 commands.add_typer(edits, name="edit")
 
+_STANDING = """
+SELECT edit, made_at[:10], who, summary || CASE
+    WHEN kind = 'finding' AND edit NOT IN (SELECT edit FROM overrules) THEN ' (dormant: the policy changed)'
+    WHEN kind IN ('rename', 'merge') AND subject NOT IN (SELECT theme_id FROM leaders)
+        OR kind IN ('merge', 'move') AND value NOT IN (SELECT theme_id FROM leaders)
+        THEN ' (dormant: no such theme now)'
+    ELSE '' END, why
+FROM standing_edits ORDER BY edit
+"""
+
 Theme = Annotated[str, typer.Argument(help="A theme's title or id.")]
 Who = Annotated[str | None, typer.Option(metavar="NAME", help="Who makes the edit; by default, your login name.")]
 Why = Annotated[str, typer.Option(metavar="TEXT", help="The reason, kept with the edit.", show_default=False)]
@@ -105,7 +115,7 @@ def list_edits(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     from harken.workspace.store import Store
 
     with connect(Store(workspace)) as database:
-        standing = database.execute("SELECT edit, made_at[:10], who, summary, why FROM standing_edits ORDER BY edit")
+        standing = database.execute(_STANDING)
         show_table(["Edit", "Date", "Who", "What", "Why"], standing.fetchall())
 
 

@@ -6,9 +6,11 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from harken.models.encoder import Encoder
 from harken.models.runtime import WEIGHTS, sigmoid, unit_rows
+from harken.models.screen import screen
 from harken.models.vocabulary import EMOTIONS
 
 WINDOW_TOKENS = 160
@@ -34,8 +36,10 @@ class ReviewEncoder:
     def read(self, texts: Sequence[str]) -> Readings:
         pooled, passages = self.best_windows(texts)
         head = self._encoder.head
+        # The screen's word weights err in other places than the encoder does, so the two together beat either.
+        words = head("screen_weight", screen().logits(pa.array(texts, pa.string()))[:, None])
         return Readings(
-            privacy=sigmoid(head("privacy", pooled)[:, 0]),
+            privacy=sigmoid((head("privacy", pooled) + words)[:, 0]),
             quality=sigmoid(head("quality", pooled)[:, 0]),
             emotion=[EMOTIONS[i] for i in head("review_emotion", pooled).argmax(1)],
             emotions=[_felt(logits) for logits in head("emotions", pooled)],

@@ -16,6 +16,7 @@ from harken.models.runtime import WEIGHTS, sigmoid
 BUCKETS = 1 << 18
 # Long reviews are scored in stretches, so that a point made in passing is not drowned by the rest.
 STRETCH_WORDS = 60
+_SUREST = 12
 _NOT_WORD = re.compile(r"[\W_]+")
 
 
@@ -51,13 +52,16 @@ class Screen:
 
     def scores(self, texts: pa.Array) -> np.ndarray:
         """A rough probability for each text. Those of `cut` or more deserve the encoder."""
+        return sigmoid(self.logits(texts))
+
+    def logits(self, texts: pa.Array) -> np.ndarray:
         words = hashed_words(texts)
         starts = words.position % STRETCH_WORDS == 0
         stretch = np.cumsum(starts) - 1
         sums = np.bincount(stretch, self._weights[words.features].sum(1))
         best = np.full(len(texts), -np.inf)
         np.maximum.at(best, words.text[starts], sums / np.sqrt(np.bincount(stretch)))
-        return sigmoid(best + self._bias)
+        return np.clip(best + self._bias, -_SUREST, _SUREST)
 
 
 @cache

@@ -17,7 +17,7 @@ _ENCODER_ROWS = 4_000
 
 
 def classify_stage(*, screened: bool) -> Stage:
-    version = f"{_REVISION}-{model_version('review-encoder')}-{model_version('screen') if screened else 'unscreened'}"
+    version = f"{_REVISION}-{model_version('review-encoder')}-{model_version('screen')}{'' if screened else '-all'}"
     rows = 20_000 if screened else _ENCODER_ROWS
     return Stage("scores", "Finding privacy reviews", version, rows, partial(classify, screened=screened))
 

@@ -1,6 +1,5 @@
 """Stage: one to three faithful issues for each privacy review."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -16,10 +15,9 @@ from harken.workspace.schemas import STORED
 _REVISION = 1  # raise it when a change to this stage's code changes its results
 BEAMS, MORE_BEAMS = 4, 16
 MOST_ISSUES = 3
-SUPPORT = 0.4  # the share of the candidates' probability that an issue after the first needs
+ISSUE_BONUS = 3  # every further issue lowers a candidate's probability, so beam search alone stops too early
 # The labelling guide's words for a review that says nothing more specific.
 _UNSPECIFIC = {"complaint": "Privacy Concerns", "praise": "Good Privacy", "request": "Privacy Protection Request"}
-_Key = tuple[frozenset[str], str]  # an issue's words and stance
 
 
 def issues_stage() -> Stage:
@@ -44,24 +42,18 @@ def issues_of(passages: Sequence[str]) -> list[list[Issue]]:
 
 
 def choose(candidates: Sequence[Candidate], review: str) -> list[Issue]:
-    """The faithful issues that the candidates agree on, which are right more often than the likeliest candidate."""
-    support: dict[_Key, float] = defaultdict(float)
-    spelled: dict[_Key, Issue] = {}
-    for candidate in candidates:
-        distinct: dict[_Key, Issue] = {}
-        for issue in parse_issues(candidate.text):
-            if _is_faithful(issue, review):
-                distinct.setdefault((wording_key(issue.name), issue.stance), issue)
-        for key, issue in distinct.items():
-            support[key] += candidate.probability
-            spelled.setdefault(key, issue)
-    total = sum(candidate.probability for candidate in candidates)
-    chosen: dict[frozenset[str], Issue] = {}
-    for key in sorted(support, key=lambda key: -support[key]):
-        words = key[0]
-        if not chosen or (support[key] >= SUPPORT * total and not any(words <= old or old <= words for old in chosen)):
-            chosen[words] = spelled[key]
-    return list(chosen.values())[:MOST_ISSUES]
+    """The likeliest candidate, less what is unfaithful in it or said twice."""
+    kept = [(candidate.probability, _sound_issues(candidate, review)) for candidate in candidates]
+    return max(kept, key=lambda pair: bool(pair[1]) * pair[0] * ISSUE_BONUS ** len(pair[1]))[1]
+
+
+def _sound_issues(candidate: Candidate, review: str) -> list[Issue]:
+    sound: dict[frozenset[str], Issue] = {}
+    for issue in parse_issues(candidate.text):
+        words = wording_key(issue.name)
+        if _is_faithful(issue, review) and not any(words <= earlier or earlier <= words for earlier in sound):
+            sound[words] = issue
+    return list(sound.values())[:MOST_ISSUES]
 
 
 def _is_faithful(issue: Issue, review: str) -> bool:

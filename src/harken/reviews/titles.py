@@ -11,7 +11,7 @@ from harken.reviews.faithfulness import is_well_formed, names_only_what_is_in
 
 TITLED_FROM = 10
 BEAMS = 8
-COVERAGE = 0.5  # how much being near the issues counts, against being near the other candidates
+COVERAGE = 1  # how much being near the issues counts, against being near the other candidates
 
 
 def ranked_titles(issue_sets: Sequence[Sequence[str]]) -> list[list[str]]:

@@ -1,0 +1,71 @@
+"""Blind rating sheets for issues, titles and leads, and their tally. See docs/accuracy.md.
+
+python benchmarks/judging.py issues LABELLED.parquet FOLDER
+python benchmarks/judging.py titles WORKSPACE FOLDER
+python benchmarks/judging.py leads WORKSPACE FOLDER
+python benchmarks/judging.py tally FOLDER
+
+A judge answers NAME.txt in NAME.answers, with a line `number|verdict` for each line. Harken's output is shuffled among
+controls, and only NAME.key says which is which.
+"""
+
+import random
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+import harken
+
+Item = tuple[str, str]  # where it is from, and what the judge reads
+
+
+def write_sheet(folder: str, name: str, items: list[Item]) -> None:
+    random.Random(0).shuffle(items)
+    Path(folder).mkdir(exist_ok=True)
+    for suffix, column in ((".key", 0), (".txt", 1)):
+        lines = (f"{number}|{' '.join(item[column].split())}\n" for number, item in enumerate(items))
+        Path(folder, name + suffix).write_text("".join(lines), encoding="utf-8")
+
+
+def issues(labelled: str, folder: str) -> None:
+    rows = pd.read_parquet(labelled).query("split == 'natural' and privacy == 1").sample(200, random_state=0)
+    ours = harken.predict("issues", rows[["text"]])["labels"].to_pylist()
+    reference = [[issue["issue"] for issue in own] for own in rows.issues]
+    sets = [("harken", *pair) for pair in zip(rows.text, ours, strict=True)]
+    sets += [("reference", *pair) for pair in zip(rows.text[:60], reference, strict=False)]
+    sets += [("mismatched", *pair) for pair in zip(rows.text[60:90], reference, strict=False)]
+    write_sheet(folder, "topics", [(by, f"{one} || {text}") for by, text, labels in sets for one in labels])
+    write_sheet(folder, "coverage", [(by, f"{'; '.join(labels)} || {text}") for by, text, labels in sets])
+
+
+def titles(workspace: str, folder: str) -> None:
+    rows = harken.Workspace(workspace).table("issues").to_pandas()
+    largest = harken.Workspace(workspace).table("themes").to_pandas().theme[:40].tolist()
+    counts = [rows.issue[rows.theme == theme].value_counts()[:10] for theme in largest]
+    listed = ["; ".join(f"{issue} ({reviews})" for issue, reviews in own.items()) for own in counts]
+    items = [("harken", f"{title} || {own}") for title, own in zip(largest, listed, strict=True)]
+    items += [("mismatched", f"{title} || {own}") for title, own in zip(largest[20:30], listed, strict=False)]
+    write_sheet(folder, "titles", items)
+
+
+def leads(workspace: str, folder: str) -> None:
+    rows = harken.Workspace(workspace).table("crosscheck").to_pandas().fillna({"sentence": "(none)", "lead_in": ""})
+    rows = rows[rows.app.isin(["WhatsApp", "Snapchat"])].drop_duplicates(["app", "issue", "concern", "timing"])
+    items = []
+    for name, part in (("in force", rows[rows.reviews_in_force > 0]), ("earlier", rows[rows.reviews_in_force == 0])):
+        for row in part.sample(30, random_state=0).itertuples():
+            items.append((name, f"{row.issue} || {row.name} || {row.reading} || {row.lead_in} {row.sentence}"))
+    mixed = zip(rows.sample(12, random_state=1).itertuples(), rows.sample(12, random_state=2).itertuples(), strict=True)
+    items += [("mismatched", f"{a.issue} || {b.name} || {b.reading} || {b.lead_in} {b.sentence}") for a, b in mixed]
+    write_sheet(folder, "leads", items)
+
+
+def tally(folder: str) -> None:
+    for path in sorted(Path(folder).glob("*.answers")):
+        key, answers = (pd.read_csv(p, sep="|", header=None, index_col=0)[1] for p in (path.with_suffix(".key"), path))
+        print(f"{path.stem}\n{pd.crosstab(key, answers, rownames=['from'], colnames=['verdict'])}\n")
+
+
+if __name__ == "__main__":
+    {"issues": issues, "titles": titles, "leads": leads, "tally": tally}[sys.argv[1]](*sys.argv[2:])
