@@ -13,13 +13,14 @@ from harken.models.review_encoder import review_encoder
 from harken.models.runtime import sigmoid
 from harken.models.screen import screen
 from harken.models.vocabulary import EMOTIONS
+from harken.reviews.pipeline import DEFAULT_SETTINGS
 from training.paths import HELD_OUT_SCORES, RAW_HEADS, WEIGHTS, is_held_out
 from training.review_data import labelled_reviews, split, unlabelled
 
 BLENDS = (0, 0.1, 0.2, 0.3, 0.4, 0.5)
 AFFORDABLE_AUC = 0.001
 SCREEN_SHARE = 0.35  # the screen's logit against the encoder's; held-out AUC is flat from 0.3 to 0.5
-SCREEN_KEEPS = 0.99  # of the held-out texts that score 0.3 or more without it
+SCREEN_KEEPS = 0.975  # of the held-out texts that are flagged without it
 
 
 def pooled(texts: pd.Series) -> np.ndarray:
@@ -54,7 +55,7 @@ def calibrated(head: np.ndarray) -> tuple[dict[str, np.ndarray], float]:
     platt = LogisticRegression(C=100).fit(logits, wanted)
     scale, scores = platt.coef_[0, 0], platt.predict_proba(logits)[:, 1]
     rows.assign(score=scores, words=words).to_parquet(HELD_OUT_SCORES)
-    cut = np.quantile(sigmoid(words)[scores >= 0.3], 1 - SCREEN_KEEPS)
+    cut = np.quantile(sigmoid(words)[scores >= DEFAULT_SETTINGS["threshold"]], 1 - SCREEN_KEEPS)
     print(f"the screen's cut of {cut:.4f} passes {np.mean(sigmoid(words) >= cut):.1%} of {len(rows)} texts")
     print("F1 by threshold:", {at: round(f1_score(wanted, scores >= at), 3) for at in (0.3, 0.35, 0.4, 0.45, 0.5, 0.6)})
     print(rows.assign(score=scores, wanted=wanted).groupby(np.ceil(scores * 5) / 5)[["score", "wanted"]].mean())

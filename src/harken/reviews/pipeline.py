@@ -17,7 +17,8 @@ from harken.workspace.database import connect, rows_of
 from harken.workspace.schemas import STORED
 from harken.workspace.store import Store
 
-DEFAULT_SETTINGS = {"threshold": 0.5, "screen": True}
+# The threshold with the best F1 on held-out reviews.
+DEFAULT_SETTINGS = {"threshold": 0.35, "screen": True}
 
 # Of the records that share an id within an app, the newest stands; on a tie, the one from the input added last.
 _SUPERSEDED = """

@@ -10,7 +10,7 @@ from harken.models.review_encoder import review_encoder
 from harken.reviews.faithfulness import is_well_formed, names_only_what_is_in
 
 TITLED_FROM = 10
-BEAMS = 8
+BEAMS = 16
 COVERAGE = 1  # how much being near the issues counts, against being near the other candidates
 
 
@@ -31,7 +31,7 @@ def ranked_titles(issue_sets: Sequence[Sequence[str]]) -> list[list[str]]:
     for issues, titles in zip(issue_sets, proposals, strict=True):
         aim = COVERAGE * np.average([vector[issue] for issue in issues], 0, 1 / np.arange(1, len(issues) + 1))
         if titles:
-            aim += np.average([vector[title] for title in titles], 0, list(titles.values()))
+            aim += np.average([vector[title] for title in titles], 0, np.sqrt(list(titles.values())))
         fit = {title: round(float(vector[title] @ aim), 6) for title in titles}
         ranked.append([*sorted(titles, key=lambda title: (-fit[title], title)), *issues])
     return ranked
