@@ -1,5 +1,6 @@
 """Stage: one to three faithful issues for each privacy review."""
 
+import math
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -9,6 +10,7 @@ from harken.models.generator import Candidate, generator
 from harken.models.prompts import Issue, issues_prompt, parse_issues
 from harken.models.runtime import model_version
 from harken.reviews.faithfulness import is_well_formed, keeps_direction, names_only_what_is_in
+from harken.reviews.grounding import grounding
 from harken.reviews.wordings import wording_key
 from harken.workspace.schemas import STORED
 
@@ -44,7 +46,11 @@ def issues_of(passages: Sequence[str]) -> list[list[Issue]]:
 def choose(candidates: Sequence[Candidate], review: str) -> list[Issue]:
     """The likeliest candidate, less what is unfaithful in it or said twice."""
     kept = [(candidate.probability, _sound_issues(candidate, review)) for candidate in candidates]
-    return max(kept, key=lambda pair: bool(pair[1]) * pair[0] * ISSUE_BONUS ** len(pair[1]))[1]
+
+    def merit(probability: float, issues: list[Issue]) -> float:
+        return bool(issues) * probability * math.prod(ISSUE_BONUS * grounding(i.name, review) ** 2 for i in issues)
+
+    return max(kept, key=lambda pair: merit(*pair))[1]
 
 
 def _sound_issues(candidate: Candidate, review: str) -> list[Issue]:

@@ -1,0 +1,26 @@
+"""Doubt a label for words that labellers hardly use unless the review does, such as "account" or "badge"."""
+
+import json
+import math
+import re
+from functools import cache
+
+from harken.models.runtime import WEIGHTS
+
+COPY_RATES = WEIGHTS / "generator" / "copy_rates.json"
+
+
+def word_starts(text: str) -> set[str]:
+    """Four letters are enough to know a word by, whatever its ending."""
+    return {word[:4] for word in re.findall(r"[a-z]{3,}", text.lower())}
+
+
+def grounding(label: str, review: str) -> float:
+    """1 if the review has every word that it would be expected to have, and less for each that it lacks."""
+    rates = _copy_rates()
+    return math.prod(2 * (1 - rates.get(word, 0.5)) for word in sorted(word_starts(label) - word_starts(review)))
+
+
+@cache
+def _copy_rates() -> dict[str, float]:
+    return json.loads(COPY_RATES.read_text(encoding="utf-8"))
