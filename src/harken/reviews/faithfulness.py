@@ -66,6 +66,7 @@ _HEARSAY = re.compile(
     r"want|find|another|other|switch\w*|prefer|rather|nothing|anyone|anything|not like)\b"
 )
 _RETORT = re.compile(r"\b(?:lies?|lying|liars?|they (?:just|do\b(?! not))|yeah right|my (?:ass|foot))")
+_DANGLING = {"and", "or", "of", "to", "no", "for", "from", "with", "without", "by", "the"}
 _NEGATED_LABEL = re.compile(r"\b(?:no|not|minimal|protection|blocking|cannot|broken|request)\b")
 
 
@@ -100,6 +101,6 @@ def _is_denied(review: str, mention: re.Match[str]) -> bool:
 
 
 def is_well_formed(label: str) -> bool:
-    words = label.lower().split()
+    words = label.lower().replace("/", " or ").split()
     starts = {word[:6] for word in words}  # "Required Account Requirements" says one thing twice
-    return 0 < len(words) <= 4 and len(starts) == len(words) and words[-1] not in ("and", "or", "of", "to", "no")
+    return 0 < len(words) <= 4 and len(starts) == len(words) and words[-1] not in _DANGLING

@@ -13,6 +13,7 @@ from harken.reviews.leader import Topic, follow_leaders
 from harken.reviews.titles import ranked_titles
 from harken.reviews.wordings import wording_key
 
+_DOMINANT = 0.75  # an issue with this share of a theme's reviews is its title
 _TITLE_RESTS_ON = 3  # a theme keeps its title until its top issues change
 
 
@@ -104,6 +105,8 @@ def _titled(themes: Iterable[Theme], sizes: Mapping[str, Counter[str]], reserved
 
     taken = {wording_key(title) for title in (*reserved, *(theme.title for theme in kept))}
     for theme, titles in zip(untitled, ranked_titles([issues[theme.theme_id] for theme in untitled]), strict=True):
+        largest, own = theme.titled_from[0], sizes[theme.theme_id]
+        titles = [largest, *titles] if own[largest] >= _DOMINANT * own.total() else titles
         marked = chain([f"{titles[0]} ({theme.side})"], (f"{titles[0]} ({number})" for number in count(2)))
         title = next(title for title in chain(titles, marked) if wording_key(title) not in taken)
         taken.add(wording_key(title))

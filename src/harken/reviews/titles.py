@@ -12,6 +12,7 @@ from harken.reviews.faithfulness import is_well_formed, names_only_what_is_in
 TITLED_FROM = 10
 BEAMS = 16
 COVERAGE = 1  # how much being near the issues counts, against being near the other candidates
+FLUENCY = 0.03  # and how much the generator's own odds do, which keeps out heaps of fitting words
 
 
 def ranked_titles(issue_sets: Sequence[Sequence[str]]) -> list[list[str]]:
@@ -32,6 +33,6 @@ def ranked_titles(issue_sets: Sequence[Sequence[str]]) -> list[list[str]]:
         aim = COVERAGE * np.average([vector[issue] for issue in issues], 0, 1 / np.arange(1, len(issues) + 1))
         if titles:
             aim += np.average([vector[title] for title in titles], 0, np.sqrt(list(titles.values())))
-        fit = {title: round(float(vector[title] @ aim), 6) for title in titles}
+        fit = {title: round(vector[title] @ aim + FLUENCY * np.log(chance), 6) for title, chance in titles.items()}
         ranked.append([*sorted(titles, key=lambda title: (-fit[title], title)), *issues])
     return ranked
