@@ -1,0 +1,23 @@
+"""A workspace of every released format opens whole. All that is in them is invented."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pyarrow as pa
+import pytest
+
+import harken
+
+FORMATS = sorted(path for path in (Path(__file__).parent / "formats").iterdir() if path.is_dir())
+
+
+@pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.name)
+def test_a_released_format_opens_and_grows(stored, tmp_path):
+    workspace = harken.Workspace(shutil.copytree(stored, tmp_path / "copy"))
+    expected = json.loads(stored.with_suffix(".json").read_text(encoding="utf-8"))
+    for table, rows in expected.items():
+        assert workspace.table(table).select(list(rows[0])).to_pylist() == rows
+    assert workspace.write_report().is_file()
+    workspace.add_reviews(pa.table({"text": ["Someone hacked my account"]}))
+    assert "Sale of Data" in workspace.table("themes")["theme"].to_pylist()
