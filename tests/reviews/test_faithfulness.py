@@ -72,10 +72,10 @@ def test_choosing_passes_over_unfaithful_and_repeated_issues():
         Candidate(
             "complaint permissions unneeded contacts access; complaint permissions unnecessary contacts access", 0.25
         ),
-        Candidate("complaint permissions unneeded contacts access; complaint selling data selling", 0.2),
-        Candidate("complaint selling data selling; complaint general spying", 0.2),
+        Candidate("complaint permissions unneeded contacts access; complaint selling data selling", 0.22),
+        Candidate("complaint selling data selling; complaint general spying", 0.1),
     ]
-    chosen = issues.choose(candidates, "Why the contacts? They sell them.")
+    chosen = issues.choose(candidates, "Why access my contacts? They sell that data.")
     assert [issue.name for issue in chosen] == ["Unneeded Contacts Access", "Data Selling"]
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 EMBEDDING_WIDTH = 128
-THRESHOLD = 0.5
+THRESHOLD = 0.67  # even odds, as training weighed positives twice; held-out F1 is best about here
 _HEADING_TOKENS, _LEAD_IN_TOKENS, _SENTENCE_TOKENS = 10, 28, 320
 
 

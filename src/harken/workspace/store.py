@@ -59,10 +59,10 @@ class Store:
 
     def remove_inputs(self, name: str) -> list[Input]:
         """Take out the input with this key, or all that were added under this path, or the one with this file name."""
-        inputs, path = self.manifest.inputs, Path(name)
-        found = [
-            e for e in inputs if name == e.key or (name and Path(e.name).absolute().is_relative_to(path.absolute()))
-        ]
+        inputs, path = self.manifest.inputs, Path(name).absolute()
+        found = [entry for entry in inputs if name == entry.key or Path(entry.name).absolute() == path]
+        if not Path.cwd().is_relative_to(path):  # or a stray "." would empty the workspace
+            found += [e for e in inputs if e.kind == "reviews" and path in Path(e.name).absolute().parents]
         namesakes = [entry for entry in inputs if name == Path(entry.name).name]
         if not found and len({entry.name for entry in namesakes}) != 1:
             known = ", ".join(f"{entry.name} ({entry.key})" for entry in (namesakes or inputs)[:20]) or "none"
