@@ -73,7 +73,7 @@ def test_readings_in_order_of_priority(workspace, write, complain, rows):
 
 def test_a_mixed_cell_is_read_by_the_sentence_on_the_issue(workspace, write, complain, rows):
     camera, microphone = "We use your camera for scans.", "We never turn on your microphone."
-    lines = [f"SENSOR=0.99 | {camera}", f"SENSOR!=0.6 | {microphone}", "N4 | We upload your address book."]
+    lines = [f"SENSOR=0.99 | {camera}", f"SENSOR!=0.7 | {microphone}", "N4 | We upload your address book."]
     workspace.add_policies(write("moth.md", *lines), app="Moth")
     complain(
         *[
