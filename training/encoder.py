@@ -1,5 +1,6 @@
 """MiniLM with linear heads on its mean-pooled output, and its export for the runtime."""
 
+import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -54,7 +55,9 @@ class HeadedEncoder(torch.nn.Module):
         with tempfile.TemporaryDirectory() as saved:
             self.body.save_pretrained(saved)
             self.tokenizer.save_pretrained(saved)
-            TransformersConverter(saved).convert(str(folder), quantization="int8", force=True)
+            # The converter empties its target, and the folder holds the model's card.
+            converted = TransformersConverter(saved).convert(f"{saved}/int8", quantization="int8")
+            shutil.copytree(converted, folder, dirs_exist_ok=True)
         self.tokenizer.backend_tokenizer.no_truncation()
         self.tokenizer.backend_tokenizer.no_padding()
         self.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
