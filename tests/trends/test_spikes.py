@@ -30,7 +30,7 @@ def signals_of(days, issues, apps=None, prefiltered=False):
 
 
 def steady(rng, size=3000):
-    return list(rng.integers(0, 365, size)), [f"Issue {n}" if n < 6 else None for n in rng.integers(0, 60, size)]
+    return list(rng.integers(0, 365, size)), [f"Topic {n}" if n < 6 else None for n in rng.integers(0, 60, size)]
 
 
 def test_the_test_is_fishers():
@@ -42,10 +42,10 @@ def test_the_test_is_fishers():
 def test_a_spike_and_an_emerging_issue_are_found():
     days, issues = steady(np.random.default_rng(0))
     days += [*range(152, 181), *range(275, 365, 6)]
-    issues += ["Issue 0"] * 29 + ["Novel"] * 15
+    issues += ["Topic 0"] * 29 + ["Novel"] * 15
     found = {(s.kind, s.name, s.app, s.start, s.end) for s in signals_of(days, issues)}
     assert found == {
-        ("spike", "Issue 0", "A", date(2025, 6, 1), date(2025, 6, 30)),
+        ("spike", "Topic 0", "A", date(2025, 6, 1), date(2025, 6, 30)),
         ("emerging", "Novel", "A", date(2025, 10, 1), date(2025, 12, 31)),
     }
     assert signals_of(days, issues, prefiltered=True) == []
@@ -54,7 +54,7 @@ def test_a_spike_and_an_emerging_issue_are_found():
 def test_quiet_on_shuffled_dates():
     rng = np.random.default_rng(1)
     days, issues = steady(rng)
-    days, issues = days + [160] * 400, issues + ["Issue 0"] * 400
+    days, issues = days + [160] * 400, issues + ["Topic 0"] * 400
     assert signals_of(days, issues)
     assert sum(bool(signals_of(rng.permutation(days), issues)) for _ in range(20)) <= 1
 
@@ -62,7 +62,7 @@ def test_quiet_on_shuffled_dates():
 def test_a_change_in_the_mix_of_apps_is_no_trend():
     days, issues = steady(np.random.default_rng(2))
     newcomer = [160] * 300
-    assert signals_of(days + newcomer, issues + ["Issue 0"] * 300, ["A"] * len(days) + ["B"] * 300) == []
+    assert signals_of(days + newcomer, issues + ["Topic 0"] * 300, ["A"] * len(days) + ["B"] * 300) == []
 
 
 def test_no_trend_is_claimed_across_a_gap():
