@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from harken.cli import apps, demo, edit, outputs, policies, report, reviews
+from harken.cli import apps, demo, edit, fetch, outputs, policies, report, reviews, study, train
 from harken.errors import HarkenError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in (demo, reviews, policies, report, outputs, edit, apps):
+for module in (demo, reviews, policies, fetch, report, outputs, edit, apps, study, train):
     app.add_typer(module.commands)
 
 

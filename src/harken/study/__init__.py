@@ -1,0 +1,1 @@
+"""People in the loop: sampling, exemplars, active learning, agreement and evaluation."""
