@@ -89,6 +89,17 @@ STORED = {
             "lead_in": TEXT,
         }
     ),
+    # What a fetch saw of a readable policy's site, for concerns that no text can answer. One row a policy and concern.
+    "site_answers": pa.schema(dict.fromkeys(("policy", "concern", "site_status", "site_evidence"), TEXT)),
+    # Every fetch, in order. It saw all the reviews that the source has from `covered_from` to `covered_to`.
+    "fetch_log": pa.schema(
+        {
+            **dict.fromkeys(("source", "app", "target", "country"), TEXT),
+            **dict.fromkeys(("fetched", "covered_from", "covered_to"), TIME),
+            "rows": pa.int64(),
+            **dict.fromkeys(("stopped", "error", "input", "policy"), TEXT),
+        }
+    ),
     # What the policy encoder made of each distinct sentence in its context. `embedding` is a vector of int8.
     "codings": pa.schema(
         {

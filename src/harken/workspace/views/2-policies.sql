@@ -75,11 +75,11 @@ WITH tallies AS (
 ),
 answered AS (
     SELECT
-        policy, app, sector, date, concern, name, place, who AS edited_by, why AS edit_reason, given,
+        policy, app, sector, date, concern, name, place, who AS edited_by, why AS edit_reason, given, site_evidence,
         coalesce(tallies.does, 0) AS does, coalesce(tallies.does_not, 0) AS does_not,
         CASE
             WHEN reason IS NOT NULL THEN 'unreadable'
-            WHEN NOT assessable THEN 'not_assessable'
+            WHEN NOT assessable THEN coalesce(site_status, 'not_assessable')
             WHEN tallies.does > 0 AND tallies.does_not > 0 THEN 'mixed'
             WHEN tallies.does > 0 THEN 'does'
             WHEN tallies.does_not > 0 THEN 'does_not'
@@ -88,8 +88,15 @@ answered AS (
         coalesce(value, model_status) AS status
     FROM named_documents CROSS JOIN codebook
     LEFT JOIN tallies USING (policy, concern) LEFT JOIN overrules USING (policy, concern)
+    LEFT JOIN site_answers USING (policy, concern)
 )
-SELECT answered.*, CASE WHEN edited_by IS NULL THEN grades.reliability ELSE 'set by a person' END AS reliability
+SELECT
+    answered.*,
+    CASE
+        WHEN edited_by IS NOT NULL THEN 'set by a person'
+        WHEN site_evidence IS NOT NULL THEN 'seen on the site'
+        ELSE grades.reliability
+    END AS reliability
 FROM answered LEFT JOIN grades USING (concern, status);
 
 -- The public tables.
@@ -149,7 +156,8 @@ chosen AS (
     LEFT JOIN (SELECT policy, concern, given_position FROM overrules) USING (policy, concern)
 )
 SELECT
-    chosen.policy, concern, name, status, reliability, does, does_not, coalesce(given, shown.sentence) AS sentence,
+    chosen.policy, concern, name, status, reliability, does, does_not,
+    coalesce(given, shown.sentence, if(edited_by IS NULL, site_evidence, NULL)) AS sentence,
     shown.lead_in, shown.position, found.score AS score, opposing.sentence AS opposing_sentence,
     model_status, edited_by, edit_reason, app, sector, date
 FROM chosen
