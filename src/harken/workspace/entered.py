@@ -1,8 +1,8 @@
 """The SQLite file of what people entered. Nothing in it is ever recomputed."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 import pyarrow as pa
@@ -22,15 +22,20 @@ _MIGRATIONS = [
 ]
 
 
-@contextmanager
-def entered(root: Path | None) -> Iterator[sqlite3.Connection]:
+def entered(root: Path | None) -> AbstractContextManager[sqlite3.Connection]:
     """One transaction on a workspace's file, or on an empty database for `None`."""
-    with closing(sqlite3.connect(root / ENTERED_NAME if root else ":memory:", timeout=30)) as connection, connection:
-        if _version(connection) < len(_MIGRATIONS):
+    return migrated(root / ENTERED_NAME if root else None, _MIGRATIONS)
+
+
+@contextmanager
+def migrated(path: Path | None, migrations: Sequence[str]) -> Iterator[sqlite3.Connection]:
+    """One transaction on a SQLite file, which is first brought up to date."""
+    with closing(sqlite3.connect(path or ":memory:", timeout=30)) as connection, connection:
+        if _version(connection) < len(migrations):
             connection.execute("BEGIN IMMEDIATE")
-            for statement in _MIGRATIONS[_version(connection) :]:
+            for statement in migrations[_version(connection) :]:
                 connection.execute(statement)
-            connection.execute(f"PRAGMA user_version = {len(_MIGRATIONS)}")
+            connection.execute(f"PRAGMA user_version = {len(migrations)}")
         yield connection
 
 

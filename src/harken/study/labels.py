@@ -1,0 +1,156 @@
+"""What people answered. A label is saved at once, and nothing is ever deleted.
+
+An annotator's latest label on an item is the one that stands. Undoing it brings back the one before, if any.
+"""
+
+import json
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from harken.errors import HarkenError
+from harken.study.answers import checked, comparable, from_json
+from harken.study.schema import now, studies_file
+from harken.study.store import OpenTask, Study, items_of
+from harken.study.tasks import Answer, Item, folded
+
+_LABELS = """
+    SELECT label, tasks.task, key, answer, who, made_at, source, undone_at, undone_by
+    FROM labels JOIN tasks ON tasks.id = labels.task"""
+_LONGEST_NAME = 100
+
+
+class Label(NamedTuple):
+    number: int  # rises with time, so it gives the order in which labels were saved
+    task: str  # where it was given, which may be another task with the same question
+    key: str
+    answer: Answer
+    who: str
+    made_at: str  # ISO 8601, in UTC
+    source: str  # "page", "sheet", or whatever a program passed
+    undone_at: str | None
+    undone_by: str | None
+
+
+class Given(NamedTuple):
+    key: str
+    answer: Answer
+    who: str
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The vote on one item. `answer` is the one given most often, by `votes` annotators, and None for a tie."""
+
+    item: Item
+    answer: Answer | None
+    votes: int
+    labels: tuple[Label, ...]  # one an annotator, oldest first
+
+
+def save_label(study: Study, task: str, key: str, answer: Answer, *, who: str, source: str = "program") -> Label:
+    """Returns the label that now stands: the earlier one, if this annotator already gave this answer."""
+    with study.open_task(task, writing=True) as opened:
+        _save(opened, [Given(key, answer, who)], source)
+        return _own(opened, key, annotator(opened.connection, who))[-1]
+
+
+def save_labels(study: Study, task: str, given: Iterable[Given], *, source: str = "program") -> int:
+    """Save all or, on an error, none. Returns how many were new. `undo` takes them back together."""
+    with study.open_task(task, writing=True) as opened:
+        return _save(opened, given, source)
+
+
+def decisions(study: Study, *tasks: str) -> list[Decision]:
+    """One for each item of these tasks that has a label, in the order of their queues, and each item once."""
+    found: dict[str, Decision] = {}
+    for task in tasks:
+        with study.open_task(task) as opened:
+            standing: dict[str, dict[str, Label]] = defaultdict(dict)
+            for label in _select(opened.connection, f"labels.task IN ({opened.sharing}) AND undone_at IS NULL"):
+                standing[label.key][label.who] = label
+            for key, item in items_of(opened).items():
+                if key in standing and key not in found:
+                    found[key] = _vote(item, sorted(standing[key].values()))
+    return list(found.values())
+
+
+def decided(study: Study, *tasks: str) -> dict[str, Answer]:
+    """The majority's answer by item key. Ties and unlabelled items are left out."""
+    return {vote.item.key: vote.answer for vote in decisions(study, *tasks) if vote.answer is not None}
+
+
+def history(study: Study) -> list[Label]:
+    """Every label that the study was ever given, oldest first, with those that were replaced or undone."""
+    with studies_file(study.root) as connection:
+        return _select(connection, "study = ?", study.name)
+
+
+def undo(study: Study, *, who: str, task: str | None = None, number: int | None = None) -> list[Label]:
+    """Take back the label of that `number`, whoever gave it; or else `who`'s latest label or imported sheet."""
+    name = study.task(task).name if task else None
+    with studies_file(study.root, writing=True) as connection:
+        who = annotator(connection, who)
+        scope = "study = ? AND tasks.task = coalesce(?, tasks.task) AND undone_at IS NULL"
+        if number is not None:
+            found = _select(connection, f"{scope} AND label = ?", study.name, name, str(number))
+        else:
+            latest = f"SELECT max(batch) FROM labels JOIN tasks ON tasks.id = labels.task WHERE {scope} AND who = ?"
+            own = (study.name, name, who)
+            found = _select(connection, f"{scope} AND who = ? AND batch = ({latest})", *own, *own)
+        if not found:
+            what = f"no label by {who}" if number is None else f"no label {number}"
+            raise HarkenError(f"There is {what} to undo in {study.name}. `harken study labels` lists them all.")
+        connection.executemany(
+            "UPDATE labels SET undone_at = ?, undone_by = ? WHERE label = ?",
+            [(now(), who, label.number) for label in found],
+        )
+        return found
+
+
+def annotator(connection: sqlite3.Connection, who: str) -> str:
+    """The name as it was first spelt, so that "ana" and "Ana" are one person."""
+    who = " ".join(who.split())
+    if not 0 < len(who) <= _LONGEST_NAME:
+        raise HarkenError(f"A label needs the name of who gave it, in at most {_LONGEST_NAME} characters.")
+    known = connection.execute("SELECT who FROM annotators WHERE folded = ?", [folded(who)]).fetchone()
+    return known[0] if known else who
+
+
+def _save(opened: OpenTask, given: Iterable[Given], source: str) -> int:
+    connection, saved = opened.connection, 0
+    (batch,) = connection.execute("SELECT coalesce(max(label), 0) + 1 FROM labels").fetchone()
+    for key, written, name in given:
+        if not connection.execute("SELECT 1 FROM items WHERE task = ? AND key = ?", [opened.id, key]).fetchone():
+            raise HarkenError(f"The task {opened.task.name} has no item {key}. Its queue may have been drawn again.")
+        answer, who = checked(opened.task, written), annotator(connection, name)
+        own = _own(opened, key, who)
+        # A sheet that is imported again must not overrule what its annotator has since corrected on the page.
+        repeats = own[-1:] + [label for label in own if label.source == source == "sheet"][-1:]
+        if all(label.answer != answer for label in repeats):
+            connection.execute("INSERT OR IGNORE INTO annotators VALUES (?, ?)", [folded(who), who])
+            connection.execute(
+                "INSERT INTO labels (batch, task, key, answer, who, made_at, source) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [batch, opened.id, key, json.dumps(answer), who, now(), source],
+            )
+            saved += 1
+    return saved
+
+
+def _own(opened: OpenTask, key: str, who: str) -> list[Label]:
+    where = f"labels.task IN ({opened.sharing}) AND key = ? AND who = ? AND undone_at IS NULL"
+    return _select(opened.connection, where, key, who)
+
+
+def _select(connection: sqlite3.Connection, where: str, *parameters: Any) -> list[Label]:
+    rows = connection.execute(f"{_LABELS} WHERE {where} ORDER BY label", parameters)
+    return [Label(number, task, key, from_json(answer), *rest) for number, task, key, answer, *rest in rows]
+
+
+def _vote(item: Item, labels: list[Label]) -> Decision:
+    (winner, votes), *others = Counter(comparable(label.answer) for label in labels).most_common(2)
+    tied = bool(others) and others[0][1] == votes
+    answer = None if tied else next(label.answer for label in labels if comparable(label.answer) == winner)
+    return Decision(item, answer, votes, tuple(labels))

@@ -1,0 +1,62 @@
+"""The SQLite file of studies and their labels.
+
+It stands beside `entered.sqlite`, and not in it, because every query of a workspace loads that file whole and the web
+app rebuilds its pages when it changes. Neither should happen at each key press of an annotator.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from harken.errors import HarkenError
+from harken.workspace.entered import migrated
+
+STUDIES_NAME = "studies.sqlite"
+
+# Applied in order. Add to the end, and never change a released one.
+_MIGRATIONS = [
+    """CREATE TABLE studies (
+        study TEXT PRIMARY KEY COLLATE NOCASE, kind TEXT NOT NULL, definition TEXT NOT NULL, seed INTEGER NOT NULL,
+        state TEXT NOT NULL DEFAULT '{}', made_at TEXT NOT NULL
+    )""",
+    """CREATE TABLE tasks (
+        id INTEGER PRIMARY KEY, study TEXT NOT NULL, task TEXT NOT NULL COLLATE NOCASE, question TEXT NOT NULL,
+        answer_type TEXT NOT NULL, guidance TEXT NOT NULL, choices TEXT NOT NULL, refills INTEGER NOT NULL,
+        status TEXT NOT NULL DEFAULT '', UNIQUE (study, task)
+    )""",
+    """CREATE TABLE items (
+        place INTEGER PRIMARY KEY, task INTEGER NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, heading TEXT NOT NULL,
+        lead_in TEXT NOT NULL, app TEXT NOT NULL, rated TEXT NOT NULL, hidden TEXT NOT NULL, UNIQUE (task, key)
+    )""",
+    "CREATE INDEX items_in_order ON items (task, place, key)",
+    "CREATE TABLE annotators (folded TEXT PRIMARY KEY, who TEXT NOT NULL)",
+    # Rows are only added, or marked as undone. `batch` is the first of the labels that were saved together.
+    """CREATE TABLE labels (
+        label INTEGER PRIMARY KEY, batch INTEGER NOT NULL, task INTEGER NOT NULL, key TEXT NOT NULL,
+        answer TEXT NOT NULL, who TEXT NOT NULL, made_at TEXT NOT NULL, source TEXT NOT NULL,
+        undone_at TEXT, undone_by TEXT
+    )""",
+    "CREATE INDEX labels_standing ON labels (task, key, who, undone_at)",
+]
+
+
+@contextmanager
+def studies_file(root: Path, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
+    """One transaction. It needs no lock on the workspace, and reading does not create the file."""
+    path = root / STUDIES_NAME
+    try:
+        with migrated(path if writing or path.exists() else None, _MIGRATIONS) as connection:
+            if not connection.in_transaction:
+                connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            yield connection
+    except sqlite3.DatabaseError as error:
+        raise HarkenError(
+            f"{path} cannot be {'written' if writing else 'read'}: {error}. "
+            "Check its permissions and the room on its disk, and try again."
+        ) from error
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

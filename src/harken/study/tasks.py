@@ -1,0 +1,78 @@
+"""What annotators are asked, what about, and what they may answer."""
+
+import hashlib
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+AnswerType = Literal["yes_no", "choice", "text", "issues"]
+
+
+class Issue(NamedTuple):
+    name: str
+    stance: str  # one of `harken.models.vocabulary.STANCES`
+    concept: str  # one of the task's `choices`
+
+
+# By answer type: a bool, one of the choices, a line of text, or issues (an empty tuple says that there are none).
+Answer = bool | str | tuple[Issue, ...]
+
+
+@dataclass(frozen=True)
+class Task:
+    """A named queue of items, with one question.
+
+    The yes/no tasks of a study that have the same `question` share their labels: a text that was answered in one is
+    answered in all that hold it. Rewording a question keeps the task's labels.
+
+    `guidance` is plain text, shown with its line breaks. `choices` are the answers of a "choice" task (nine at most
+    get a digit key), or the concepts of an "issues" task. For `refills`, see `harken.study.queues`.
+    """
+
+    name: str
+    question: str
+    answer_type: AnswerType = "yes_no"
+    guidance: str = ""
+    choices: tuple[str, ...] = ()
+    refills: bool = False
+
+
+@dataclass(frozen=True)
+class Item:
+    """A sentence, a review or a set of issues (one a line) to label. Annotators see all but `hidden`.
+
+    `rated` is what is judged against the text: an issue, a set of issues or a title. `hidden` is any JSON object, such
+    as the models that wrote `rated`; it is never shown or exported.
+    """
+
+    text: str
+    heading: str = ""
+    lead_in: str = ""
+    app: str = ""
+    rated: str = ""
+    hidden: Mapping[str, Any] = field(default_factory=dict, compare=False)
+
+    def __post_init__(self) -> None:
+        for name in ("heading", "lead_in", "app", "rated"):  # tables hold null where there is none
+            object.__setattr__(self, name, getattr(self, name) or "")
+
+    @cached_property
+    def key(self) -> str:
+        return item_key(self.text, lead_in=self.lead_in, rated=self.rated)
+
+
+def item_key(text: str, *, lead_in: str | None = "", rated: str | None = "") -> str:
+    """Made from the words alone, whatever their case and spacing, so a label outlives its document and the models.
+
+    The heading and the app do not count, so boilerplate is labelled once. The lead-in does: "your location" means one
+    thing after "We sell:" and another after "We never collect:". A key starts with a letter, so that no spreadsheet
+    takes it for a number.
+    """
+    content = "\0".join(folded(part or "") for part in (text, lead_in, rated))
+    return "k" + hashlib.sha256(content.encode(errors="replace")).hexdigest()[:15]
+
+
+def folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
