@@ -5,7 +5,7 @@ import pytest
 
 import harken
 from harken import corrections, operations
-from harken.reviews import classify, issues
+from harken.models.review_models import review_models
 
 
 @pytest.fixture
@@ -38,8 +38,7 @@ def test_edits_survive_new_reviews_new_models_and_regrouping(workspace, monkeypa
     check()
     operations.regroup(workspace.path)
     check()
-    for stage in (classify, issues):
-        monkeypatch.setattr(stage, "model_version", lambda name: "retrained")
+    monkeypatch.setattr(review_models(), "versions", dict.fromkeys(review_models().versions, "retrained"))
     workspace.add_reviews(pa.table({"text": ["Someone hacked my account"]}))
     assert list(workspace.path.glob("cache/generated/*retrained*"))
     check()

@@ -9,11 +9,9 @@ import pyarrow as pa
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_auc_score
 
-from harken.models.review_encoder import review_encoder
+from harken.models.review_models import review_models
 from harken.models.runtime import sigmoid
-from harken.models.screen import screen
 from harken.models.vocabulary import EMOTIONS
-from harken.reviews.pipeline import DEFAULT_SETTINGS
 from training.paths import HELD_OUT_SCORES, RAW_HEADS, WEIGHTS, is_held_out
 from training.review_data import labelled_reviews, split, unlabelled
 
@@ -25,12 +23,12 @@ SCREEN_KEEPS = 0.975  # of the held-out texts that are flagged without it
 
 def pooled(texts: pd.Series) -> np.ndarray:
     """With a last column of ones, so that a head applies as one product."""
-    vectors, _ = review_encoder().best_windows(texts.tolist())
+    vectors, _ = review_models().encoder.best_windows(texts.tolist())
     return np.column_stack([vectors, np.ones(len(vectors))])
 
 
 def screen_logits(texts: pd.Series) -> np.ndarray:
-    return screen().logits(pa.array(texts.tolist()))
+    return review_models().screen.logits(pa.array(texts.tolist()))
 
 
 def blended_privacy(heads: dict[str, np.ndarray]) -> np.ndarray:
@@ -55,7 +53,7 @@ def calibrated(head: np.ndarray) -> tuple[dict[str, np.ndarray], float]:
     platt = LogisticRegression(C=100).fit(logits, wanted)
     scale, scores = platt.coef_[0, 0], platt.predict_proba(logits)[:, 1]
     rows.assign(score=scores, words=words).to_parquet(HELD_OUT_SCORES)
-    cut = np.quantile(sigmoid(words)[scores >= DEFAULT_SETTINGS["threshold"]], 1 - SCREEN_KEEPS)
+    cut = np.quantile(sigmoid(words)[scores >= review_models().threshold], 1 - SCREEN_KEEPS)
     print(f"the screen's cut of {cut:.4f} passes {np.mean(sigmoid(words) >= cut):.1%} of {len(rows)} texts")
     print("F1 by threshold:", {at: round(f1_score(wanted, scores >= at), 3) for at in (0.3, 0.35, 0.4, 0.45, 0.5, 0.6)})
     print(rows.assign(score=scores, wanted=wanted).groupby(np.ceil(scores * 5) / 5)[["score", "wanted"]].mean())

@@ -6,10 +6,12 @@ python -m training.copy_rates
 import json
 from collections import Counter
 
-from harken.reviews.grounding import COPY_RATES, word_starts
+from harken.reviews.grounding import word_starts
+from training.paths import WEIGHTS
 from training.review_data import labelled_reviews
 
 LEAST_RATE = 0.5
+COPY_RATES = WEIGHTS / "generator" / "copy_rates.json"
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from harken.models.review_encoder import review_encoder
+from harken.models.review_models import review_models
 from harken.models.screen import BUCKETS, hashed_words
 from training.paths import WEIGHTS, is_held_out
 from training.review_data import labelled_reviews, split, unlabelled
@@ -45,7 +45,7 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     save(first)  # reading needs a screen, though it has no weight in the score before calibration
     likeliest = np.argsort(-first.decision_function(rows[: len(pool)]))[:TAUGHT]
-    chance[likeliest] = review_encoder().read(pool.iloc[likeliest].tolist()).privacy
+    chance[likeliest] = review_models().encoder.read(pool.iloc[likeliest].tolist()).privacy
     save(fitted(rows, chance))
 
 

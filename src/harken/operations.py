@@ -9,7 +9,7 @@ from harken.policies.ingest import AddedPolicies, PolicyOptions, ingest_policies
 from harken.policies.pipeline import refresh_policies
 from harken.policies.removal import remove_policies
 from harken.reviews.ingest import ingest_reviews
-from harken.reviews.pipeline import choose_settings, refresh_reviews
+from harken.reviews.pipeline import choose_model, choose_settings, refresh_reviews
 from harken.sources.reviews import ReadOptions
 from harken.sources.tables import Frame
 from harken.workspace import apps
@@ -24,6 +24,7 @@ def add_reviews(
     *,
     threshold: float | None = None,
     screen: bool | None = None,
+    model: str | Path | None = None,
     progress: Progress = no_progress,
 ) -> list[Input]:
     """Gives the inputs that were new. If any source is unusable, none is added."""
@@ -32,9 +33,10 @@ def add_reviews(
             "An app, a column or a date order applies to the files being added. Give their paths with it."
         )
     with changing(root, create=bool(sources)) as store:
+        is_new_topic = model is not None and choose_model(store, model)
         choose_settings(store, threshold, screen)
         added = [entry for source in sources for entry in ingest_reviews(store, source, options, progress)]
-        refresh_reviews(store, progress)
+        refresh_reviews(store, progress, regroup=is_new_topic)
     return added
 
 

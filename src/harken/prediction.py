@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from harken.errors import HarkenError
 from harken.models.policy_encoder import THRESHOLD, policy_encoder
-from harken.models.review_encoder import review_encoder
+from harken.models.review_models import review_models
 from harken.reviews.issues import issues_of
 from harken.reviews.titles import ranked_titles
 
@@ -26,14 +26,14 @@ def _texts(rows: Rows) -> list[str]:
 
 
 def _issues(rows: Rows) -> list[list[str]]:
-    spans = review_encoder().read(_texts(rows)).passages
+    spans = review_models().encoder.read(_texts(rows)).passages
     passages = [text[start:end] for text, (start, end) in zip(_texts(rows), spans, strict=True)]
-    return [[issue.name for issue in issues] for issues in issues_of(passages)]
+    return [[issue.name for issue in issues] for issues in issues_of(passages, review_models())]
 
 
 def _title(rows: Rows) -> list[list[str]]:
     issue_sets = [[issue.strip() for issue in text.split(";") if issue.strip()] or [text] for text in _texts(rows)]
-    return [titles[:1] for titles in ranked_titles(issue_sets)]
+    return [titles[:1] for titles in ranked_titles(issue_sets, review_models())]
 
 
 def _concerns(rows: Rows) -> list[list[str]]:
@@ -46,9 +46,9 @@ def _concerns(rows: Rows) -> list[list[str]]:
 
 
 TASKS = {
-    "privacy": Task("score", lambda rows: review_encoder().read(_texts(rows)).privacy.tolist()),
-    "quality": Task("score", lambda rows: review_encoder().read(_texts(rows)).quality.tolist()),
-    "emotions": Task("labels", lambda rows: review_encoder().read(_texts(rows)).emotions),
+    "privacy": Task("score", lambda rows: review_models().encoder.read(_texts(rows)).privacy.tolist()),
+    "quality": Task("score", lambda rows: review_models().encoder.read(_texts(rows)).quality.tolist()),
+    "emotions": Task("labels", lambda rows: review_models().encoder.read(_texts(rows)).emotions),
     "issues": Task("labels", _issues),
     "title": Task("labels", _title),
     "concerns": Task("labels", _concerns),

@@ -8,11 +8,11 @@ import pytest
 import harken
 from harken.demo import DEMO_REVIEWS
 from harken.models.language import READABLE, languages
-from harken.models.review_encoder import review_encoder
-from harken.models.screen import screen
+from harken.models.review_models import review_models
 from harken.models.vocabulary import EKMAN_GROUPS, EMOTIONS
 from harken.reviews.issues import issues_of
 
+MODELS = review_models()
 FILLER = "The new playlists load quickly and the sound is clear on my old speakers. " * 40
 POINT = "But it sells my location history to advertisers without asking."
 
@@ -29,8 +29,10 @@ def answers(task, texts):
 
 def test_a_result_does_not_depend_on_its_batch(texts):
     assert answers("privacy", texts)[:40] == [answers("privacy", [text])[0] for text in texts[:40]]
-    assert issues_of(texts[:60])[:15] == [issues_of([text])[0] for text in texts[:15]]
-    assert screen().scores(pa.array(texts)).tolist() == [screen().scores(pa.array([text]))[0] for text in texts]
+    assert issues_of(texts[:60], MODELS)[:15] == [issues_of([text], MODELS)[0] for text in texts[:15]]
+    assert MODELS.screen.scores(pa.array(texts)).tolist() == [
+        MODELS.screen.scores(pa.array([text]))[0] for text in texts
+    ]
 
 
 def test_privacy_is_told_from_near_misses():
@@ -41,17 +43,17 @@ def test_privacy_is_told_from_near_misses():
 
 def test_a_point_at_the_end_of_a_long_review_is_found():
     review = FILLER + POINT
-    found = review_encoder().read([review, FILLER])
+    found = MODELS.encoder.read([review, FILLER])
     assert found.privacy[0] > 0.5 > found.privacy[1]
     assert POINT in review[slice(*found.passages[0])]
-    assert screen().scores(pa.array([review]))[0] >= screen().cut
+    assert MODELS.screen.scores(pa.array([review]))[0] >= MODELS.screen.cut
 
 
 @pytest.mark.parametrize(
     "review", ["they don't sell your data", "Best part: it never shares your info.", "No tracking, no ads. Perfect."]
 )
 def test_denials_are_praise(review):
-    assert {issue.stance for issue in issues_of([review])[0]} == {"praise"}
+    assert {issue.stance for issue in issues_of([review], MODELS)[0]} == {"praise"}
 
 
 def test_two_data_types_are_two_issues():

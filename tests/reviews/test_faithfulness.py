@@ -2,6 +2,7 @@ import pytest
 
 from harken.models.generator import Candidate
 from harken.models.prompts import Issue, issues_target, parse_issues
+from harken.models.review_models import review_models
 from harken.reviews import issues
 from harken.reviews.faithfulness import is_well_formed, keeps_direction, names_only_what_is_in
 
@@ -75,14 +76,15 @@ def test_choosing_passes_over_unfaithful_and_repeated_issues():
         Candidate("complaint permissions unneeded contacts access; complaint selling data selling", 0.22),
         Candidate("complaint selling data selling; complaint general spying", 0.1),
     ]
-    chosen = issues.choose(candidates, "Why access my contacts? They sell that data.")
+    chosen = issues.choose(candidates, "Why access my contacts? They sell that data.", review_models())
     assert [issue.name for issue in chosen] == ["Unneeded Contacts Access", "Data Selling"]
 
 
 def test_a_review_with_no_faithful_candidate_gets_a_general_issue(monkeypatch):
-    class OnlyFlips:
-        def candidates(self, prompts, count):
-            return [[Candidate("complaint selling data selling", 1.0)] for _ in prompts]
+    def only_flips(prompts, count):
+        return [[Candidate("complaint selling data selling", 1.0)] for _ in prompts]
 
-    monkeypatch.setattr(issues, "generator", OnlyFlips)
-    assert issues.issues_of(["they don't sell your data"]) == [[Issue("Good Privacy", "praise", "general")]]
+    monkeypatch.setattr(review_models().generator, "candidates", only_flips)
+    assert issues.issues_of(["they don't sell your data"], review_models()) == [
+        [Issue("Good Privacy", "praise", "general")]
+    ]

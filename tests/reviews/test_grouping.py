@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harken.models.review_models import review_models
 from harken.reviews.leader import Topic, follow_leaders
 from harken.reviews.quotes import pick_quotes
 from harken.reviews.themes import group
@@ -55,7 +56,7 @@ def test_settled_leaders_lead_however_near_they_are():
 
 
 def test_themes_follow_meaning_and_keep_praise_apart():
-    wordings, themes = group(COUNTS, [], [], NOW)
+    wordings, themes = group(COUNTS, [], [], NOW, review_models())
     placed = {row.wording: row for row in wordings}
     assert placed["Unnecessary Contact Permission"].issue == "Unneeded Contacts Access"
     assert placed["Unneeded Camera Access"].theme_id == placed["Unneeded Contacts Access"].theme_id
@@ -68,13 +69,13 @@ def test_themes_follow_meaning_and_keep_praise_apart():
 @settings(max_examples=4)
 @given(st.permutations(list(COUNTS.items())))
 def test_the_order_of_issues_does_not_matter(shuffled):
-    assert group(dict(shuffled), [], [], NOW) == group(COUNTS, [], [], NOW)
+    assert group(dict(shuffled), [], [], NOW, review_models()) == group(COUNTS, [], [], NOW, review_models())
 
 
 def test_growth_keeps_leaders_and_ids():
-    wordings, themes = group(COUNTS, [], [], NOW)
+    wordings, themes = group(COUNTS, [], [], NOW, review_models())
     grown = COUNTS | {Topic("Unneeded Location Access", "concern", "permissions"): 500}
-    later_wordings, later_themes = group(grown, wordings, themes, NOW)
+    later_wordings, later_themes = group(grown, wordings, themes, NOW, review_models())
     assert set(wordings) < set(later_wordings)
     assert [(t.theme_id, t.leader) for t in later_themes] == [(t.theme_id, t.leader) for t in themes]
 

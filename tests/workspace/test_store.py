@@ -28,7 +28,7 @@ def test_one_bad_file_leaves_the_workspace_as_it_was(workspace, write_csv):
 
 
 def test_an_interrupted_run_shows_nothing_and_keeps_its_finished_work(workspace, write_csv, monkeypatch):
-    def interrupt():
+    def interrupt(models):
         raise KeyboardInterrupt
 
     path = write_csv("a.csv", "text", [[SELLS]])

@@ -1,13 +1,13 @@
 """The T5 model that writes issues and titles."""
 
+import json
 import math
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from harken.models.prompts import INPUT_TOKENS
-from harken.models.runtime import RUNTIME_OPTIONS, WEIGHTS, map_by_length
+from harken.models.runtime import RUNTIME_OPTIONS, map_by_length
 
 _LONGEST_OUTPUT = 36
 
@@ -26,6 +26,7 @@ class Generator:
         self._tokenizer.encode_special_tokens = True
         self._tokenizer.enable_truncation(INPUT_TOKENS)
         self._model = ctranslate2.Translator(str(folder), **RUNTIME_OPTIONS)
+        self.copy_rates: dict[str, float] = json.loads((folder / "copy_rates.json").read_text(encoding="utf-8"))
 
     def candidates(self, prompts: Sequence[str], count: int) -> list[list[Candidate]]:
         """The `count` likeliest outputs for each prompt, by beam search."""
@@ -49,8 +50,3 @@ class Generator:
             ]
 
         return map_by_length(run, [encoding.tokens for encoding in self._tokenizer.encode_batch(list(prompts))], len)
-
-
-@cache
-def generator() -> Generator:
-    return Generator(WEIGHTS / "generator")

@@ -1,7 +1,7 @@
 """What the generator reads and writes. All of it is lower case, so that words copy from review to label."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from harken.models.vocabulary import CONCEPTS, STANCES
@@ -34,12 +34,12 @@ def issues_target(issues: Iterable[Issue]) -> str:
     return "; ".join(f"{issue.stance} {issue.concept} {issue.name.lower()}" for issue in issues)
 
 
-def parse_issues(output: str) -> list[Issue]:
+def parse_issues(output: str, concepts: Sequence[str] = CONCEPTS) -> list[Issue]:
     parts = (part.split() for part in output.split(";"))
     return [
         Issue(title_case(" ".join(words[2:])), words[0], words[1])
         for words in parts
-        if len(words) > 2 and words[0] in STANCES and words[1] in CONCEPTS
+        if len(words) > 2 and words[0] in STANCES and words[1] in concepts
     ]
 
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from harken.models.encoder import Encoder
-from harken.models.runtime import WEIGHTS, sigmoid, unit_rows
-from harken.models.screen import screen
+from harken.models.runtime import sigmoid, unit_rows
+from harken.models.screen import Screen
 from harken.models.vocabulary import EMOTIONS
 
 WINDOW_TOKENS = 160
@@ -29,7 +28,8 @@ class Readings:
 
 
 class ReviewEncoder:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, screen: Screen) -> None:
+        self._screen = screen
         self._encoder = Encoder(folder)
         self._encoder.tokenizer.enable_truncation(WINDOW_TOKENS, stride=_OVERLAP_TOKENS)
 
@@ -37,7 +37,7 @@ class ReviewEncoder:
         pooled, passages = self.best_windows(texts)
         head = self._encoder.head
         # The screen's word weights err in other places than the encoder does, so the two together beat either.
-        words = head("screen_weight", screen().logits(pa.array(texts, pa.string()))[:, None])
+        words = head("screen_weight", self._screen.logits(pa.array(texts, pa.string()))[:, None])
         return Readings(
             privacy=sigmoid((head("privacy", pooled) + words)[:, 0]),
             quality=sigmoid(head("quality", pooled)[:, 0]),
@@ -70,8 +70,3 @@ def _felt(logits: np.ndarray) -> list[str]:
     """Every emotion over its threshold (which is in its bias), strongest first, and at least one."""
     order = np.argsort(-logits)
     return [EMOTIONS[i] for i in order[: max(1, int((logits > 0).sum()))]]
-
-
-@cache
-def review_encoder() -> ReviewEncoder:
-    return ReviewEncoder(WEIGHTS / "review-encoder")

@@ -23,9 +23,13 @@ _BATCH_TOKENS = 1024
 
 @cache
 def model_version(name: str) -> str:
-    """A fingerprint of a model's files, which keys everything that it computed."""
+    return fingerprint(WEIGHTS / name)
+
+
+def fingerprint(folder: Path) -> str:
+    """Of a model's files. It keys everything that the model computed."""
     digest = hashlib.sha256()
-    for path in sorted((WEIGHTS / name).iterdir()):
+    for path in sorted(folder.iterdir()):
         if path.name not in ("README.md", "reliability.json"):  # these only describe it
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import Stemmer
 
-from harken.models.runtime import WEIGHTS, sigmoid
+from harken.models.runtime import sigmoid
 
 BUCKETS = 1 << 18
 # Long reviews are scored in stretches, so that a point made in passing is not drowned by the rest.
@@ -62,8 +61,3 @@ class Screen:
         best = np.full(len(texts), -np.inf)
         np.maximum.at(best, words.text[starts], sums / np.sqrt(np.bincount(stretch)))
         return np.clip(best + self._bias, -_SUREST, _SUREST)
-
-
-@cache
-def screen() -> Screen:
-    return Screen(WEIGHTS / "screen")

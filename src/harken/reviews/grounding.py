@@ -1,13 +1,8 @@
 """Doubt a label for words that labellers hardly use unless the review does, such as "account" or "badge"."""
 
-import json
 import math
 import re
-from functools import cache
-
-from harken.models.runtime import WEIGHTS
-
-COPY_RATES = WEIGHTS / "generator" / "copy_rates.json"
+from collections.abc import Mapping
 
 
 def word_starts(text: str) -> set[str]:
@@ -15,12 +10,9 @@ def word_starts(text: str) -> set[str]:
     return {word[:4] for word in re.findall(r"[a-z]{3,}", text.lower())}
 
 
-def grounding(label: str, review: str) -> float:
-    """1 if the review has every word that it would be expected to have, and less for each that it lacks."""
-    rates = _copy_rates()
+def grounding(label: str, review: str, rates: Mapping[str, float]) -> float:
+    """1 if the review has every word that it would be expected to have, and less for each that it lacks.
+
+    `rates` say how often a label's word is also in its review.
+    """
     return math.prod(2 * (1 - rates.get(word, 0.5)) for word in sorted(word_starts(label) - word_starts(review)))
-
-
-@cache
-def _copy_rates() -> dict[str, float]:
-    return json.loads(COPY_RATES.read_text(encoding="utf-8"))

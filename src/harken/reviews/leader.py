@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harken.models.vocabulary import CONCEPTS
-
 # The least cosine at which an issue joins a leader. Words alone put "Account Hacking" with "Account Required",
 # so an issue of another concept has to be nearly the same.
 SAME_CONCEPT, OTHER_CONCEPT = 0.4, 0.85
@@ -49,7 +47,7 @@ class _Field:
 
     def __init__(self, topics: Sequence[Topic], vectors: np.ndarray, leaders: Iterable[int] = ()) -> None:
         self._vectors = vectors
-        self._concepts = np.array([CONCEPTS.index(topic.concept) for topic in topics])
+        self._concepts = np.unique([topic.concept for topic in topics], return_inverse=True)[1]
         self._praise = np.array([topic.side == "praise" for topic in topics])
         self.margin = np.full(len(topics), -np.inf)
         self.leader_of = np.zeros(len(topics), dtype=int)

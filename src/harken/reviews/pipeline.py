@@ -2,12 +2,13 @@
 
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pyarrow as pa
 
 from harken.engines.stage import Progress
 from harken.errors import HarkenError
-from harken.models.runtime import model_version
+from harken.models.review_models import ReviewModels, review_models
 from harken.reviews.classify import classify_stage
 from harken.reviews.issues import issues_stage
 from harken.reviews.leader import Topic
@@ -17,8 +18,7 @@ from harken.workspace.database import connect, rows_of
 from harken.workspace.schemas import STORED
 from harken.workspace.store import Store
 
-# The threshold with the best F1 on held-out reviews.
-DEFAULT_SETTINGS = {"threshold": 0.35, "screen": True}
+SHIPPED = "shipped"  # as a model's folder, the way back to the privacy models
 
 # Of the records that share an id within an app, the newest stands; on a tie, the one from the input added last.
 _SUPERSEDED = """
@@ -44,23 +44,40 @@ def choose_settings(store: Store, threshold: float | None, screen: bool | None) 
     store.manifest.settings |= given
 
 
+def choose_model(store: Store, model: str | Path) -> bool:
+    """Another model brings its own threshold. True if its topic is another, which needs themes of its own."""
+    folder = None if model == SHIPPED else Path(model).absolute()
+    models, settings = review_models(folder), store.manifest.settings
+    is_new = models.name != settings.get("topic", "privacy")
+    if is_new or models.versions["review-encoder"] != store.manifest.models.get("review-encoder"):
+        settings["threshold"] = models.threshold
+    settings |= {"model": str(folder) if folder else None, "topic": models.name}
+    return is_new
+
+
+def models_of(store: Store) -> ReviewModels:
+    folder = store.manifest.settings.get("model")
+    return review_models(Path(folder) if folder else None)
+
+
 def refresh_reviews(store: Store, progress: Progress, *, regroup: bool = False) -> None:
     if not store.manifest.shards("records") and "leaders" not in store.manifest.computed:
         return
     if not store.manifest.shards("records"):
         regroup = True  # an emptied workspace starts afresh
-    store.manifest.settings = DEFAULT_SETTINGS | store.manifest.settings
-    store.manifest.models |= {name: model_version(name) for name in ("screen", "review-encoder", "generator")}
+    models = models_of(store)
+    store.manifest.settings = {"threshold": models.threshold, "screen": True} | store.manifest.settings
+    store.manifest.models |= models.versions
     with connect(store) as database:
         store.replace_table("superseded", database.sql(_SUPERSEDED).to_arrow_table())
-    bring_up_to_date(store, classify_stage(screened=store.manifest.settings["screen"]), _UNSCORED, progress)
-    bring_up_to_date(store, issues_stage(), _WITHOUT_ISSUES, progress)
+    bring_up_to_date(store, classify_stage(models, screened=store.manifest.settings["screen"]), _UNSCORED, progress)
+    bring_up_to_date(store, issues_stage(models), _WITHOUT_ISSUES, progress)
     progress("Grouping themes", 0, 1)
-    _refresh_themes(store, regroup=regroup)
+    _refresh_themes(store, models, regroup=regroup)
     progress("Grouping themes", 1, 1)
 
 
-def _refresh_themes(store: Store, *, regroup: bool) -> None:
+def _refresh_themes(store: Store, models: ReviewModels, *, regroup: bool) -> None:
     with connect(store) as database:
         counted = database.execute("SELECT wording, side, concept, count(*) FROM generated_mentions GROUP BY ALL")
         counts = {Topic(*topic): reviews for *topic, reviews in counted.fetchall()}
@@ -70,7 +87,7 @@ def _refresh_themes(store: Store, *, regroup: bool) -> None:
     first_seen = {theme.theme_id: theme.first_seen for theme in themes}
     if regroup:
         wordings, themes = [], []
-    wordings, themes = group(counts, wordings, themes, datetime.now(UTC), reserved_titles=renamed)
+    wordings, themes = group(counts, wordings, themes, datetime.now(UTC), models, reserved_titles=renamed)
     themes = [replace(theme, first_seen=first_seen.get(theme.theme_id, theme.first_seen)) for theme in themes]
     store.replace_table("wordings", pa.Table.from_pylist([row._asdict() for row in wordings], STORED["wordings"]))
     store.replace_table("leaders", pa.Table.from_pylist([asdict(theme) for theme in themes], STORED["leaders"]))

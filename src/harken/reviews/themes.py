@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import chain, count
 from typing import NamedTuple
 
-from harken.models.review_encoder import review_encoder
+from harken.models.review_models import ReviewModels
 from harken.reviews.leader import Topic, follow_leaders
 from harken.reviews.titles import ranked_titles
 from harken.reviews.wordings import wording_key
@@ -41,6 +41,7 @@ def group(
     wordings: Sequence[Wording],
     themes: Sequence[Theme],
     now: datetime,
+    models: ReviewModels,
     reserved_titles: Sequence[str] = (),
 ) -> tuple[list[Wording], list[Theme]]:
     """Add the wordings in `counts` to those already grouped. The result does not depend on the order of `counts`."""
@@ -48,7 +49,7 @@ def group(
     new_issues = _merge_wordings({t: n for t, n in counts.items() if (wording_key(t.name), t.side) not in issue_of})
 
     topics = [Topic(theme.leader, theme.side, theme.concept) for theme in themes] + list(new_issues)
-    vectors = review_encoder().embed_labels([topic.name for topic in topics])
+    vectors = models.encoder.embed_labels([topic.name for topic in topics])
     leaders = follow_leaders(topics, vectors, [0] * len(themes) + list(new_issues.values()), len(themes))
     led = dict(enumerate(themes))
     for topic, leader in list(zip(topics, leaders, strict=True))[len(themes) :]:
@@ -62,7 +63,7 @@ def group(
     for (name, side, _), reviews in counts.items():
         wording = placed.setdefault((name, side), issue_of[wording_key(name), side]._replace(wording=name))
         sizes[wording.theme_id][wording.issue] += reviews
-    return sorted(placed.values()), _titled(led.values(), sizes, reserved_titles)
+    return sorted(placed.values()), _titled(led.values(), sizes, reserved_titles, models)
 
 
 def _merge_wordings(counts: Mapping[Topic, int]) -> dict[Topic, int]:
@@ -91,7 +92,9 @@ def _new_theme(leader: Topic, now: datetime) -> Theme:
     return Theme(f"t{digest.hexdigest()[:10]}", leader.name, leader.side, leader.concept, now)
 
 
-def _titled(themes: Iterable[Theme], sizes: Mapping[str, Counter[str]], reserved: Sequence[str]) -> list[Theme]:
+def _titled(
+    themes: Iterable[Theme], sizes: Mapping[str, Counter[str]], reserved: Sequence[str], models: ReviewModels
+) -> list[Theme]:
     """Give each theme that needs a title the best one that is free, larger themes first."""
     issues = {theme_id: _commonest_first(own) for theme_id, own in sizes.items()}
     kept, untitled = [], []
@@ -104,7 +107,8 @@ def _titled(themes: Iterable[Theme], sizes: Mapping[str, Counter[str]], reserved
     untitled.sort(key=lambda theme: (-sizes[theme.theme_id].total(), theme.theme_id))
 
     taken = {wording_key(title) for title in (*reserved, *(theme.title for theme in kept))}
-    for theme, titles in zip(untitled, ranked_titles([issues[theme.theme_id] for theme in untitled]), strict=True):
+    proposals = ranked_titles([issues[theme.theme_id] for theme in untitled], models)
+    for theme, titles in zip(untitled, proposals, strict=True):
         largest, own = theme.titled_from[0], sizes[theme.theme_id]
         titles = [largest, *titles] if own[largest] >= _DOMINANT * own.total() else titles
         marked = chain([f"{titles[0]} ({theme.side})"], (f"{titles[0]} ({number})" for number in count(2)))

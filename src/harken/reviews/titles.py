@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from harken.models.generator import generator
 from harken.models.prompts import title_case, title_prompt
-from harken.models.review_encoder import review_encoder
+from harken.models.review_models import ReviewModels
 from harken.reviews.faithfulness import is_well_formed, names_only_what_is_in
 
 TITLED_FROM = 10
@@ -15,11 +14,11 @@ COVERAGE = 1  # how much being near the issues counts, against being near the ot
 FLUENCY = 0.03  # and how much the generator's own odds do, which keeps out heaps of fitting words
 
 
-def ranked_titles(issue_sets: Sequence[Sequence[str]]) -> list[list[str]]:
+def ranked_titles(issue_sets: Sequence[Sequence[str]], models: ReviewModels) -> list[list[str]]:
     """For each set (most frequent issue first), possible titles, best first. The last resort is one of its issues."""
     issue_sets = [issues[:TITLED_FROM] for issues in issue_sets]
     proposals: list[dict[str, float]] = []
-    generated = generator().candidates([title_prompt(issues) for issues in issue_sets], BEAMS)
+    generated = models.generator.candidates([title_prompt(issues) for issues in issue_sets], BEAMS)
     for issues, candidates in zip(issue_sets, generated, strict=True):
         source = "; ".join(issues)
         titles = {title_case(candidate.text): candidate.probability for candidate in reversed(candidates)}
@@ -27,7 +26,7 @@ def ranked_titles(issue_sets: Sequence[Sequence[str]]) -> list[list[str]]:
         proposals.append(usable if len(issues) > 1 else {})  # one issue is its own best title
 
     labels = sorted({label for group in (*issue_sets, *proposals) for label in group})
-    vector = dict(zip(labels, review_encoder().embed_labels(labels), strict=True))
+    vector = dict(zip(labels, models.encoder.embed_labels(labels), strict=True))
     ranked = []
     for issues, titles in zip(issue_sets, proposals, strict=True):
         aim = COVERAGE * np.average([vector[issue] for issue in issues], 0, 1 / np.arange(1, len(issues) + 1))
