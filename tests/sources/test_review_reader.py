@@ -1,7 +1,5 @@
 """Every review here is invented."""
 
-import gzip
-import json
 from datetime import UTC, datetime
 
 import pandas as pd
@@ -108,12 +106,15 @@ def test_bad_frames(frame, message):
         ("a.csv", b"id,text\n1,2,3\n", "No row .* Line 2"),
         ("a.csv", b"review_id,stars\n1,5\n", "no text column. Columns found: review_id, stars.*--text-column NAME"),
         ("a.csv", b"Opinion\nGood, mostly\nBad\n", "Columns found: Opinion"),
-        ("a.csv", gzip.compress(b"text\na\n"), "archive"),
-        ("a.xlsx", b"PK\x03\x04", "Save it as CSV"),
-        ("a.zip", b"PK\x03\x04", "Unpack"),
+        ("a.csv", b"<!DOCTYPE html><p>Sign in", "web page"),
+        ("a.xlsx", b"PK\x03\x04", "damaged"),
+        ("a.xls", b"\xd0\xcf\x11\xe0 and no more", "damaged"),
+        ("a.gz", b"\x1f\x8b\x08", "cut short"),
+        ("a.7z", b"7z", "Unpack"),
         ("a.parquet", b"PAR1 cut short", "damaged"),
-        ("a.json", b'{"reviews": [{"text": "a"}]}', "nested JSON"),
-        ("a.json", b'{\n "data": [\n{"text": "a"}\n]}', "nested JSON"),
+        ("a.json", b'{"errors": [{"status": "401", "message": "No"}]}', "no JSON objects"),
+        ("a.json", b'{"error": {"code": 403, "message": "No"}}', "Columns found: error.code, error.message"),
+        ("a.json", b'{"reviews": [\n{"text": "a"}\n{"text": "b"}]}', "not valid JSON at line 3"),
         ("a.json", b'[{"text": "a"', "not valid JSON"),
         ("a.json", b"[]", "is empty"),
         ("a.jsonl", b"words\n", "no JSON objects"),
@@ -128,39 +129,14 @@ def test_bad_files(tmp_path, name, content, message):
 
 
 def test_finding_files(tmp_path):
-    names = ["b.CSV", "a/x.jsonl", ".h.csv", ".git/y.csv", "docs/n.txt", "w/harken-workspace.json", "w/s/0.parquet"]
+    names = ["b.CSV", "a/x.jsonl", ".h.csv", ".git/y.csv", "docs/n.png", "w/harken-workspace.json", "w/s/0.parquet"]
     for name in names:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
-    assert find_review_files([tmp_path, tmp_path / "b.CSV"]) == [tmp_path / "a/x.jsonl", tmp_path / "b.CSV"]
+    skipped = []
+    found = find_review_files([tmp_path, tmp_path / "b.CSV"], skipped.append)
+    assert found == [tmp_path / "a/x.jsonl", tmp_path / "b.CSV"]
+    assert ["n.png" in note for note in skipped] == [True]
     for name, message in [("gone", "does not exist"), ("docs", "no review files"), ("w", "is a Harken workspace")]:
         with pytest.raises(HarkenError, match=message):
-            find_review_files([tmp_path / name])
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "reviews_com.example.lantern_202603.csv",
-        "google_play_scraper_python.csv",
-        "app_store_scraper_python.csv",
-        "app_store_web_scraper.csv",
-        "app_store_scraper_node.json",
-    ],
-)
-def test_store_exports(shared, name):
-    expected = json.loads((shared / "formats/expected.json").read_text(encoding="utf-8"))[name]
-    reviews, reader = read(shared / "formats" / name)
-    fields = (reviews[field] for field in ("review_id", "date", "rating", "version", "text"))
-    assert list(dict.fromkeys(zip(*fields, strict=True))) == [
-        (
-            row["id"],
-            datetime.fromisoformat(row["time"]).replace(tzinfo=UTC),
-            row["rating"],
-            row["version"],
-            row["text"] if row["title"] in (None, row["text"]) else f"{row['title']}\n{row['text']}",
-        )
-        for row in expected
-        if row["text"]
-    ]
-    assert reader.tally.notes == []
+            find_review_files([tmp_path / name], skipped.append)

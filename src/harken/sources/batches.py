@@ -50,6 +50,7 @@ class Format(Protocol):
     """One opened table. It can be read any number of times."""
 
     header: list[str]
+    kind: str  # what a dry run calls the format
     unit: str  # what a message calls a place in it: "line" or "row"
 
     def batches(self, positions: Mapping[str, int], size: int, problems: Problems) -> Iterator[pa.RecordBatch]:

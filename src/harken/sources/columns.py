@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from harken.errors import HarkenError
 
 _MOST_LISTED = 30
 _LONGEST_SHOWN = 40
+
+
+class UnusableError(HarkenError):
+    """A file or sheet that holds no table of the wanted kind. Among others, it is named and passed over."""
 
 
 @dataclass(frozen=True)
@@ -28,19 +33,19 @@ class Wanted:
             if name not in known:
                 raise HarkenError(f'There is no field "{name}". Choose from: {", ".join(known)}.')
         self._fields = fields
-        self._named = named
+        self.named = named
 
     def find(self, header: Sequence[str]) -> dict[str, int]:
         """The position in `header` of each field that is there."""
-        keys = [_key(column) for column in header]
+        keys = [_key(column[:200]) for column in header]
         found = {}
-        for name, column in self._named.items():
+        for name, column in self.named.items():
             if column in header:
                 found[name] = header.index(column)
             elif _key(column) and _key(column) in keys:
                 found[name] = keys.index(_key(column))
         for field in self._fields:
-            if field.name not in self._named:
+            if field.name not in self.named:
                 positions = (keys.index(key) for key in map(_key, field.usual) if key in keys)
                 if (position := next((p for p in positions if p not in found.values()), None)) is not None:
                     found[field.name] = position
@@ -55,14 +60,15 @@ class Wanted:
         for field in self._fields:
             if field.name in found:
                 continue
-            if field.name in self._named:
-                cause = f'has no column "{self._named[field.name]}"'
+            if field.name in self.named:
+                cause = f'has no column "{self.named[field.name]}"'
             elif field.required:
                 cause = f"has no {field.name} column"
             else:
                 continue
             way_out = f"Name the right one with {field.flag}" if field.flag else f'Call one "{field.usual[0]}"'
-            raise HarkenError(f"{source} {cause}. Columns found: {_listed(header)}. {way_out}.")
+            error = UnusableError if field.required else HarkenError
+            raise error(f"{source} {cause}. Columns found: {listed(header)}. {way_out}.")
         return found
 
 
@@ -72,11 +78,12 @@ def shortened(value: str) -> str:
     return value if len(value) <= _LONGEST_SHOWN else value[: _LONGEST_SHOWN - 1] + "…"
 
 
+@lru_cache(maxsize=2000)
 def _key(column: str) -> str:
     return "".join(filter(str.isalnum, column[:200].casefold()))
 
 
-def _listed(header: Sequence[str]) -> str:
+def listed(header: Sequence[str]) -> str:
     names = [shortened(column) for column in header if column.strip()]
     more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
     return ", ".join(names[:_MOST_LISTED]) + more or "none"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal
 
 import pyarrow as pa
@@ -17,12 +17,18 @@ TIMESTAMP = pa.timestamp("us", "UTC")
 
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_LONGEST_DATE = 200
 _YEARS = range(1970, 2100)
 _ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\+?\d\d?)?", re.IGNORECASE)
 _YEAR_LAST = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)\.?", re.ASCII)
 _DAY_IN_TEXT = r"(?:^|[^\d:])(?P<day>\d\d?[./-] ?\d\d?[./-] ?(?:\d{4}|\d\d))(?:\D|$)"
 _YEAR_FIRST = re.compile(r"(\d{4})[./-] ?(\d\d?)[./-] ?(\d\d?)\.?")
+_ZONED_ISO = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,6})?(?:Z|[+-]\d\d:\d\d)$"
+_DAY_AND_CLOCK = (
+    r"^(?P<day>\d{1,4}[./-]\d\d?[./-]\d{1,4})[T ]"
+    r"(?P<clock>\d\d?:\d\d)(?::(?P<second>[0-5]\d))?(?P<half> [AP]M)?$"
+)
 _CLOCK = re.compile(
     r"(?:T|\bat )?(?<!\d)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
     r"\s*(?:(?P<half>[ap])\.?m\b\.?)?"
@@ -36,11 +42,17 @@ def parse_dates(values: pa.Array, order: Callable[[], DateOrder]) -> pa.Array:
     """Timestamps, null where a value is not a date. `order` is asked only if a date such as 01/02/2026 turns up."""
     if pa.types.is_timestamp(values.type):
         return values.cast(TIMESTAMP, safe=False)
+    values = pc.if_else(pc.equal(values, ""), None, values)
     if (moments := _from_iso(values)) is not None:
         return moments
-    distinct = values.dictionary_encode()
-    parsed = [_parse(text.strip(), order) for text in distinct.dictionary.to_pylist()]
-    return pa.array(parsed, TIMESTAMP).take(distinct.indices)
+    moments = pa.nulls(len(values), TIMESTAMP)
+    # The usual spellings are read in bulk, each from what the one before has left.
+    for read in (_from_zoned_iso, _from_unix, partial(_from_day_and_clock, order=order), partial(_each, order=order)):
+        if values.null_count == len(values):
+            break
+        found = read(values)
+        moments, values = pc.coalesce(moments, found), pc.if_else(found.is_valid(), None, values)
+    return moments
 
 
 def find_order(batches: Iterable[pa.RecordBatch], source: str, unit: str) -> DateOrder:
@@ -72,6 +84,34 @@ def _from_iso(values: pa.Array) -> pa.Array | None:
     return None
 
 
+def _from_zoned_iso(values: pa.Array) -> pa.Array:
+    moments = _from_iso(_matching(values, _ZONED_ISO))
+    return pa.nulls(len(values), TIMESTAMP) if moments is None else moments
+
+
+def _from_unix(values: pa.Array) -> pa.Array:
+    seconds, milliseconds = (_matching(values, rf"^[1-3]\d{{{digits}}}$").cast(pa.int64()) for digits in (9, 12))
+    return pc.coalesce(pc.multiply(seconds, 10**6), pc.multiply(milliseconds, 10**3)).cast(TIMESTAMP)
+
+
+def _from_day_and_clock(values: pa.Array, order: Callable[[], DateOrder]) -> pa.Array:
+    """Few days and few minutes make up any number of moments."""
+    day, clock, second, half = pc.extract_regex(values, _DAY_AND_CLOCK).flatten()
+    minutes = _each(pc.binary_join_element_wise("1970-01-01 ", clock, half, ""), order).cast(pa.int64())
+    seconds = pc.utf8_lpad(second, 1, "0").cast(pa.int64())
+    return pc.add(_each(day, order), pc.add(minutes, pc.multiply(seconds, 10**6)).cast(pa.duration("us")))
+
+
+def _each(values: pa.Array, order: Callable[[], DateOrder]) -> pa.Array:
+    distinct = values.dictionary_encode()
+    parsed = [_parse(text.strip(), order) for text in distinct.dictionary.to_pylist()]
+    return pa.array(parsed, TIMESTAMP).take(distinct.indices)
+
+
+def _matching(values: pa.Array, pattern: str) -> pa.Array:
+    return pc.if_else(pc.match_substring_regex(values, pattern), values, None)
+
+
 @lru_cache(maxsize=10_000)
 def _order_shown(day: str) -> str | None:
     if not (match := _YEAR_LAST.fullmatch(day)):
@@ -83,6 +123,8 @@ def _order_shown(day: str) -> str | None:
 
 
 def _parse(text: str, order: Callable[[], DateOrder]) -> datetime | None:
+    if len(text) > _LONGEST_DATE:
+        return None
     try:
         moment = _from_number(text) if _NUMBER.fullmatch(text) else _from_words(text, order)
     except (ValueError, OverflowError):

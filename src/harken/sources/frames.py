@@ -16,6 +16,7 @@ class Frame(Protocol):
 
 
 class InMemory:
+    kind = "data frame"
     unit = "row"
 
     def __init__(self, frame: Frame) -> None:

@@ -3,9 +3,11 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
+from harken.sources import limits
 from harken.sources.columns import Wanted
 
 LINES_TO_SEARCH = 100
@@ -29,9 +31,8 @@ class Layout:
         return _filled(self.header)
 
 
-def find_layout(head: list[str], wanted: Wanted) -> Layout | None:
+def find_layout(head: list[str], wanted: Wanted, delimiters: str = _DELIMITERS) -> Layout | None:
     """The line of `head` that names the most wanted columns; failing that, the one that most looks like a header."""
-    delimiters = _DELIMITERS
     if stated := _SEP_LINE.fullmatch(head[0]):
         delimiters, head = stated[1], ["\n", *head[1:]]
     layouts = [layout for delimiter in delimiters for layout in _layouts(head, delimiter)]
@@ -43,6 +44,27 @@ def find_layout(head: list[str], wanted: Wanted) -> Layout | None:
         return max(headers, key=lambda layout: (_names(layout, wanted), layout.fits_rows, -layout.header_end))
     first_lines = [layout for layout in tables if not layout.follows_row]
     return max(first_lines, key=lambda layout: (layout.fits_rows, layout.width, -layout.header_end), default=None)
+
+
+def is_table(head: list[str], wanted: Wanted) -> bool:
+    """Whether text that may be a review a line is a table after all. Reviews have commas, and may say "Feedback"."""
+    layout = find_layout(head, wanted)
+    if layout is None or _SEP_LINE.fullmatch(head[0]):
+        return layout is not None
+    is_first = not "".join(head[: layout.header_end - 1]).strip()
+    if _is_header(layout, wanted) and (is_first or _names(layout, wanted) > 1):
+        return True
+    return _heads_table(layout, head, wanted) and f"{layout.delimiter} " not in head[layout.header_end - 1]
+
+
+@contextmanager
+def long_cells() -> Iterator[None]:
+    """The csv module's limit is too low for a policy, and is shared by the whole process, so it is put back."""
+    before = csv.field_size_limit(limits.ROW_CHARACTERS)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
 def _heads_table(layout: Layout, head: list[str], wanted: Wanted) -> bool:
@@ -63,7 +85,8 @@ def _is_header(layout: Layout, wanted: Wanted) -> bool:
 
 def _layouts(head: list[str], delimiter: str) -> Iterator[Layout]:
     reader = csv.reader(head, delimiter=delimiter, skipinitialspace=True)
-    rows = [(reader.line_num, cells) for cells in reader if _filled(cells)]
+    with long_cells():
+        rows = [(reader.line_num, cells) for cells in reader if _filled(cells)]
     for at, (end, cells) in enumerate(rows):
         below = [len(row) == len(cells) for _, row in islice(rows, at + 1, at + 1 + _ROWS_TO_COMPARE)]
         follows_row = at > 0 and len(rows[at - 1][1]) == len(cells) and _filled(rows[at - 1][1]) >= _filled(cells)
