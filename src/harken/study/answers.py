@@ -11,8 +11,8 @@ from harken.study.tasks import Answer, Issue, Task, folded
 
 NO_ISSUES = "none"
 _YES_NO = {
-    **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0"), True),
-    **dict.fromkeys(("no", "n", "false", "f", "0", "0.0"), False),
+    **dict.fromkeys(("yes", "y", "true", "1", "1.0"), True),
+    **dict.fromkeys(("no", "n", "false", "0", "0.0"), False),
 }
 _LONGEST = 1000
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from harken.errors import HarkenError
 from harken.study.answers import checked, comparable, from_json
 from harken.study.schema import now, studies_file
-from harken.study.store import OpenTask, Study, items_of
+from harken.study.store import OpenTask, Study, item_of, items_of
 from harken.study.tasks import Answer, Item, folded
 
 _LABELS = """
@@ -82,27 +82,40 @@ def decided(study: Study, *tasks: str) -> dict[str, Answer]:
     return {vote.item.key: vote.answer for vote in decisions(study, *tasks) if vote.answer is not None}
 
 
+def issue_names(study: Study, task: str) -> list[str]:
+    """The names given so far in a task of issues, commonest first, so that annotators can keep to one wording."""
+    answers = (label.answer for vote in decisions(study, task) for label in vote.labels)
+    names = Counter(issue.name for answer in answers if isinstance(answer, tuple) for issue in answer)
+    return [name for name, _ in names.most_common()]
+
+
 def history(study: Study) -> list[Label]:
     """Every label that the study was ever given, oldest first, with those that were replaced or undone."""
     with studies_file(study.root) as connection:
         return _select(connection, "study = ?", study.name)
 
 
-def undo(study: Study, *, who: str, task: str | None = None, number: int | None = None) -> list[Label]:
-    """Take back the label of that `number`, whoever gave it; or else `who`'s latest label or imported sheet."""
+def undo(
+    study: Study, *, who: str, task: str | None = None, number: int | None = None, source: str | None = None
+) -> list[Label]:
+    """Take back the label of that `number`, whoever gave it; or else `who`'s latest label or imported sheet.
+
+    `task` and `source` narrow the labels that are looked at.
+    """
     name = study.task(task).name if task else None
     with studies_file(study.root, writing=True) as connection:
         who = annotator(connection, who)
-        scope = "study = ? AND tasks.task = coalesce(?, tasks.task) AND undone_at IS NULL"
+        scope = "study = ? AND tasks.task = coalesce(?, tasks.task) AND source = coalesce(?, source)"
+        scope += " AND undone_at IS NULL"
         if number is not None:
-            found = _select(connection, f"{scope} AND label = ?", study.name, name, str(number))
+            found = _select(connection, f"{scope} AND label = ?", study.name, name, source, str(number))
         else:
             latest = f"SELECT max(batch) FROM labels JOIN tasks ON tasks.id = labels.task WHERE {scope} AND who = ?"
-            own = (study.name, name, who)
+            own = (study.name, name, source, who)
             found = _select(connection, f"{scope} AND who = ? AND batch = ({latest})", *own, *own)
         if not found:
             what = f"no label by {who}" if number is None else f"no label {number}"
-            raise HarkenError(f"There is {what} to undo in {study.name}. `harken study labels` lists them all.")
+            raise HarkenError(f"There is {what} to undo in {study.name}. `harken study labels` shows who gave which.")
         connection.executemany(
             "UPDATE labels SET undone_at = ?, undone_by = ? WHERE label = ?",
             [(now(), who, label.number) for label in found],
@@ -123,8 +136,7 @@ def _save(opened: OpenTask, given: Iterable[Given], source: str) -> int:
     connection, saved = opened.connection, 0
     (batch,) = connection.execute("SELECT coalesce(max(label), 0) + 1 FROM labels").fetchone()
     for key, written, name in given:
-        if not connection.execute("SELECT 1 FROM items WHERE task = ? AND key = ?", [opened.id, key]).fetchone():
-            raise HarkenError(f"The task {opened.task.name} has no item {key}. Its queue may have been drawn again.")
+        item_of(opened, key)  # raises for a key that the task lacks
         answer, who = checked(opened.task, written), annotator(connection, name)
         own = _own(opened, key, who)
         # A sheet that is imported again must not overrule what its annotator has since corrected on the page.

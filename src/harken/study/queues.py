@@ -17,6 +17,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from threading import Lock
 
+from harken.errors import HarkenError
+from harken.masking import masked
 from harken.study.labels import annotator
 from harken.study.store import ITEM_COLUMNS, OpenTask, Study, count_items, item_from
 from harken.study.tasks import Item
@@ -67,6 +69,24 @@ def next_items(
             if status is not None:
                 study.set_status(task, status)
     return waiting(study, task, who, limit=limit, skipped=skipped)
+
+
+def usual_task(study: Study) -> str:
+    """The task that is meant where none is named: the only one, or else the only one with unlabelled items."""
+    names = [task.name for task in study.tasks()]
+    if not names:
+        raise HarkenError(f"The study {study.name} has nothing to label yet. `harken study --help` lists the steps.")
+    candidates = [name for name in names if waiting(study, name, limit=1)] or names
+    if len(candidates) > 1:
+        raise HarkenError(f"The study {study.name} has several tasks. Name one of: {', '.join(names)}.")
+    return candidates[0]
+
+
+def shown(study: Study, item: Item) -> dict[str, str]:
+    """All that an annotator sees of an item. Addresses and phone numbers in reviews are masked, as on every page."""
+    text = masked(item.text) if study.kind == "topic" else item.text
+    context = {"heading": item.heading, "lead_in": item.lead_in, "app": item.app, "rated": item.rated}
+    return {"key": item.key, "text": text, **context}
 
 
 def _is_labelled(opened: OpenTask) -> str:

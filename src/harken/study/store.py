@@ -109,6 +109,10 @@ class Study:
         with self.open_task(task) as opened:
             return list(items_of(opened).values())
 
+    def item(self, task: str, key: str) -> Item:
+        with self.open_task(task) as opened:
+            return item_of(opened, key)
+
     def drop_unlabelled(self, task: str) -> int:
         """Take out the items that nobody ever labelled, as when new keywords make a queue stale. Returns how many.
 
@@ -192,6 +196,13 @@ def items_of(opened: OpenTask) -> dict[str, Item]:
         f"SELECT key, {ITEM_COLUMNS} FROM items WHERE task = ? ORDER BY place", [opened.id]
     )
     return {row[0]: item_from(row[1:]) for row in rows}
+
+
+def item_of(opened: OpenTask, key: str) -> Item:
+    found = opened.connection.execute(f"SELECT {ITEM_COLUMNS} FROM items WHERE task = ? AND key = ?", [opened.id, key])
+    if (row := found.fetchone()) is None:
+        raise HarkenError(f"The task {opened.task.name} has no item {key}. Its queue may have been drawn again.")
+    return item_from(row)
 
 
 def item_from(row: tuple[Any, ...]) -> Item:

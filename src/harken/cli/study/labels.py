@@ -1,5 +1,199 @@
-"""Commands."""
+"""The commands that every study shares: label, exchange sheets, undo, and measure agreement."""
+
+import getpass
+import sys
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from harken.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
+from harken.errors import HarkenError
+
 commands = typer.Typer()
+
+StudyName = Annotated[str, typer.Argument(metavar="STUDY", show_default=False)]
+TaskName = Annotated[str | None, typer.Argument(metavar="[TASK]", help="`harken study status` lists them.")]
+StudyOption = Annotated[str | None, typer.Option("--study", metavar="NAME")]
+TaskOption = Annotated[str | None, typer.Option("--task", metavar="NAME")]
+
+
+@commands.command("list")
+def list_all(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """List the workspace's studies."""
+    from harken.cli.terminal import say, show_table
+    from harken.study.store import list_studies
+
+    studies = list_studies(workspace)
+    if not studies:
+        return say("There is no study yet. `harken study --help` shows how to start one.")
+    rows = [(study.name, study.kind, ", ".join(task.name for task in study.tasks())) for study in studies]
+    return show_table(("Study", "Kind", "Tasks"), rows)
+
+
+@commands.command()
+def status(name: StudyName, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Show how far each of a study's tasks has come, and who labelled it."""
+    from collections import Counter
+
+    from harken.cli.terminal import say, show_table
+    from harken.study.labels import decisions
+    from harken.study.queues import progress
+    from harken.study.store import open_study
+
+    study = open_study(workspace, name)
+    rows, lines = [], []
+    for task in study.tasks():
+        votes, done = decisions(study, task.name), progress(study, task.name)
+        given = Counter(label.who for vote in votes for label in vote.labels)
+        annotators = ", ".join(f"{who} ({count:,})" for who, count in given.most_common())
+        rows.append((task.name, done.items, done.labelled, sum(vote.answer is None for vote in votes), annotators))
+        lines += [f"{task.name}: {done.status}"] if done.status else []
+    say(f"{study.name}: a {study.kind}, with the seed {study.seed}.")
+    show_table(("Task", "Items", "Labelled", "Tied", "Annotators"), rows)
+    for line in lines:
+        say(line)
+
+
+@commands.command()
+def label(
+    name: StudyName,
+    task: TaskName = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8765,
+    token: Annotated[str | None, typer.Option(envvar="HARKEN_TOKEN", help="Asked of every visitor.")] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Label in the browser, by keyboard. For annotators on other machines, use `harken serve --host`."""
+    import webbrowser
+    from urllib.parse import urlencode
+
+    from harken.cli.terminal import say
+    from harken.report.server.app import create_app, listen, server_for
+    from harken.study.store import open_study
+
+    study = open_study(workspace, name)
+    view = urlencode({"study": study.name, **({"task": study.task(task).name} if task else {})})
+    with listen("127.0.0.1", port) as listener:
+        app = create_app(workspace, token=token)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/{f'?token={token}' if token else ''}#/label?{view}"
+        say(f"Label at {address} (each answer is saved at once; Ctrl+C stops the server)")
+        if sys.stdout.isatty():
+            webbrowser.open(address)
+        server_for(app).run([listener])
+
+
+@commands.command("export")
+def export_a_sheet(
+    name: StudyName,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Ending in .csv or .xlsx.")],
+    task: TaskName = None,
+    who: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Write what this person has not labelled. By default, nobody.")
+    ] = None,
+    limit: Annotated[int | None, typer.Option(min=1, max=1_000_000, metavar="N", help="At most N rows.")] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Write a sheet of unlabelled items, to fill in with a spreadsheet."""
+    from harken.cli.terminal import counted, say
+    from harken.study.answers import how_to_answer
+    from harken.study.queues import progress, usual_task
+    from harken.study.sheet_export import export_sheet
+    from harken.study.store import open_study
+
+    study = open_study(workspace, name)
+    asked = study.task(task or usual_task(study))
+    if written := export_sheet(study, asked.name, output, who=who, limit=limit):
+        say(f"Wrote {counted(written, 'item')} of {study.name}/{asked.name} to {output}.\n{asked.question}")
+        say(f'Fill in the column "label". {how_to_answer(asked)} Then run `harken study import` on the file.')
+    else:
+        more = "" if who else " For a second annotator's sheet, pass --who NAME."
+        say(f"Nothing is left to label in {study.name}/{asked.name}, so no sheet was written.{more}")
+    if line := progress(study, asked.name).status:
+        say(line)
+
+
+@commands.command("import")
+def import_a_sheet(
+    file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)],
+    who: Annotated[
+        str | None, typer.Option(metavar="NAME", help='Who labelled it. By default, its column "annotator".')
+    ] = None,
+    study: StudyOption = None,
+    task: TaskOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Save the labels in a sheet. --study and --task are needed only if it lacks the column "task"."""
+    from harken.cli.terminal import counted, say
+    from harken.study.sheet_import import import_sheet
+
+    for done in import_sheet(workspace, file, study=study, task=task, who=who):
+        known = f" Already saved: {done.rows - done.saved:,}." if done.rows > done.saved else ""
+        say(f"Saved {counted(done.saved, 'label')} by {', '.join(done.annotators)} in {done.study}/{done.task}.{known}")
+        if done.replaced:
+            earlier = counted(done.replaced, "earlier answer")
+            say(f"That changed {earlier} under the same name. `harken study undo` takes the sheet back.", "yellow")
+
+
+@commands.command()
+def undo(
+    name: StudyName,
+    task: TaskName = None,
+    number: Annotated[
+        int | None, typer.Option("--label", metavar="NUMBER", help="One label, as `harken study labels` numbers them.")
+    ] = None,
+    who: Annotated[str | None, typer.Option(metavar="NAME", help="By default, your login name.")] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Take back someone's latest label, or their latest sheet. It stays in the history."""
+    from harken.cli.terminal import counted, say
+    from harken.study import labels
+    from harken.study.answers import as_cell
+    from harken.study.store import open_study
+
+    study = open_study(workspace, name)
+    first, *others = labels.undo(study, who=who or getpass.getuser(), task=task, number=number)
+    what = counted(1 + len(others), "label") if others else f'label {first.number} ("{as_cell(first.answer)}")'
+    say(f"Undone: {what} by {first.who} in {study.name}/{first.task}.")
+
+
+@commands.command("labels")
+def export_every_label(
+    name: StudyName,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=".csv, .jsonl, .parquet or .xlsx.")],
+    task: TaskName = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Write every label with who gave it and when, replaced and undone ones too."""
+    from harken.cli.terminal import counted, say
+    from harken.study.sheet_export import export_labels
+    from harken.study.store import open_study
+
+    say(f"Wrote {counted(export_labels(open_study(workspace, name), output, task), 'label')} to {output}.")
+
+
+@commands.command()
+def agreement(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A table of id, annotator and label.")] = None,
+    study: StudyOption = None,
+    task: TaskOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Print Krippendorff's alpha for a table, or for a study's task."""
+    from harken.cli.terminal import counted
+    from harken.study.agreement import table_agreement, task_agreement
+    from harken.study.queues import usual_task
+    from harken.study.store import open_study
+
+    if file and not (study or task):
+        found = table_agreement(file)
+    elif study and not file:
+        opened = open_study(workspace, study)
+        found = task_agreement(opened, task or usual_task(opened))
+    else:
+        raise HarkenError("Give either a FILE of id, annotator and label, or --study NAME and --task NAME.")
+    typer.echo(f"{found.alpha:z.3f}")
+    typer.echo(
+        f"Krippendorff's alpha (nominal) over {counted(found.items, 'item')} that two or more of {found.annotators:,} "
+        f"annotators labelled: {found.labels:,} labels, {found.answers:,} different answers.",
+        err=True,
+    )

@@ -16,6 +16,7 @@ from harken.errors import HarkenError
 from harken.report import shell
 from harken.report.catalogue import DOCUMENTS
 from harken.report.server.guard import Guard, is_loopback
+from harken.report.server.labelling import labelling_routes
 from harken.report.server.live import LiveWorkspace
 from harken.report.server.private import page_routes
 from harken.report.server.public import edit_routes, table_routes
@@ -54,7 +55,7 @@ def create_app(root: Path, host: str = "127.0.0.1", token: str | None = None) ->
         exception_handlers={HarkenError: _explain, RequestValidationError: _explain_parameters},
     )
     app.middleware("http")(Guard(token))
-    for routes in (table_routes(root), edit_routes(root), page_routes(workspace)):
+    for routes in (table_routes(root), edit_routes(root), page_routes(workspace), labelling_routes(root)):
         app.include_router(routes)
 
     @app.get("/", include_in_schema=False)

@@ -10,6 +10,7 @@ const PAGES = {
   policies: ["Policies", policiesPage],
   crosscheck: ["Cross-check", crosscheckPage],
   data: ["Data", dataPage],
+  ...(source.editable && { label: ["Label", labelPage] }),
 };
 
 const main = document.querySelector("main");
@@ -58,9 +59,10 @@ async function render() {
   document.title = `${main.querySelector("h1")?.firstChild.textContent ?? "Report"} · Harken`;
 
   // A new place starts at its heading; a changed filter leaves the reader where they were.
-  const place = JSON.stringify([view.page, view.policy, view.tab, view.page === "themes" && topicOf(view)]);
+  const place = JSON.stringify([view.page, view.policy, view.tab, view.task, view.page === "themes" && topicOf(view)]);
   const moved = lastPlace !== null && place !== lastPlace;
   (moved ? main.querySelector("h1") : document.getElementById(focused))?.focus({ preventScroll: true });
+  main.querySelector("[data-first]")?.focus({ preventScroll: true });
   scrollTo(0, moved ? 0 : scrolled);
   main.querySelector(".sought")?.scrollIntoView({ block: "center" });
   lastPlace = place;
@@ -81,6 +83,7 @@ prefersDark.addEventListener("change", followSystemColours);
 document.getElementById("colours").addEventListener("click", switchColours);
 document.getElementById("skip").addEventListener("click", () => main.querySelector("h1")?.focus());
 addEventListener("hashchange", render);
+addEventListener("keydown", (event) => main.querySelector(".desk")?.labelling.press(event));
 addEventListener("resize", drawCharts);
 startTooltips();
 render();

@@ -52,4 +52,8 @@ class ServerSource {
   edit(path, body) {
     return this.#fetch(`api/${path}`, body);
   }
+
+  labelling(path, body) {
+    return this.#fetch(`private/labelling/${path}`, body);
+  }
 }

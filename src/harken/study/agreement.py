@@ -1,0 +1,95 @@
+"""Krippendorff's alpha for nominal labels, from a table or from a study's task."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from harken.errors import HarkenError
+from harken.sources.columns import shortened
+from harken.study.answers import as_cell, comparable, yes_or_no
+from harken.study.label_tables import Row, labelled_rows, report_mistakes
+from harken.study.labels import decisions
+from harken.study.store import Study
+from harken.study.tasks import folded
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Over the items that two or more annotators labelled."""
+
+    alpha: float
+    items: int
+    annotators: int
+    labels: int
+    answers: int  # how many different ones were given
+
+
+def krippendorff_alpha(units: Iterable[Sequence[Hashable]]) -> float | None:
+    """Each unit holds one item's labels. None where it is undefined: no pair of labels, or no variety among them."""
+    totals: Counter[Hashable] = Counter()
+    disagreement = Fraction(0)
+    for unit in units:
+        if len(unit) > 1:
+            totals.update(unit)
+            disagreement += Fraction(_unlike_pairs(Counter(unit)), len(unit) - 1)
+    if len(totals) < 2:
+        return None
+    return float(1 - (totals.total() - 1) * disagreement / _unlike_pairs(totals))
+
+
+def task_agreement(study: Study, task: str) -> Agreement:
+    """Free text and lists of issues agree only where they are the same, apart from letter case and order."""
+    units = [{label.who: comparable(label.answer) for label in vote.labels} for vote in decisions(study, task)]
+    return _measured(units, f"the task {task}")
+
+
+def table_agreement(path: Path) -> Agreement:
+    """For a table of `id`, `annotator` and `label`. A row with an empty label is a missing value."""
+    rows = labelled_rows(path, needs_annotator=True)
+    meaning = _meanings({row.label for row in rows})
+    units: dict[str, dict[str, Row]] = defaultdict(dict)
+    mistakes = []
+    for row in rows:
+        if not row.id or not row.annotator:
+            mistakes.append((row, f"the label has no {'annotator' if row.id else 'id'}. Fill it in on every row."))
+            continue
+        first = units[row.id].setdefault(folded(row.annotator), row)
+        if meaning(first.label) != meaning(row.label):
+            mistakes.append((row, contradiction(first, row.annotator)))
+    report_mistakes(path, mistakes)
+    return _measured([{who: meaning(row.label) for who, row in unit.items()} for unit in units.values()], str(path))
+
+
+def contradiction(first: Row, who: str) -> str:
+    said = f'{shortened(who)} labelled {shortened(first.id)} as "{shortened(first.label)}" on {first.place}'
+    return f"{said}, and otherwise here. Keep one of the two."
+
+
+def _meanings(labels: set[str]) -> Callable[[str], str]:
+    """Spellings of one answer are made equal. 1 and 0 mean yes and no only where every label means one of those."""
+    all_yes_or_no = all(yes_or_no(label) is not None for label in labels)
+
+    def meaning(label: str) -> str:
+        if (answer := yes_or_no(label)) is not None and (all_yes_or_no or label.isalpha()):
+            return as_cell(answer)
+        return re.sub(r"^(-?\d+)\.0$", r"\1", folded(label))  # as pandas writes whole numbers beside a missing one
+
+    return meaning
+
+
+def _measured(units: Sequence[Mapping[str, Hashable]], source: str) -> Agreement:
+    paired = [unit for unit in units if len(unit) > 1]
+    if not paired:
+        raise HarkenError(f"No item of {source} has labels from two annotators. Agreement needs some that do.")
+    alpha = krippendorff_alpha(list(unit.values()) for unit in paired)
+    if alpha is None:
+        raise HarkenError(f"Every shared label of {source} is the same, so alpha is undefined. Label varied items.")
+    answers = [answer for unit in paired for answer in unit.values()]
+    return Agreement(alpha, len(paired), len({who for unit in paired for who in unit}), len(answers), len(set(answers)))
+
+
+def _unlike_pairs(counts: Counter[Hashable]) -> int:
+    return counts.total() ** 2 - sum(count**2 for count in counts.values())

@@ -1,0 +1,66 @@
+"""Read a table of ids, annotators and labels, as someone saved it from a spreadsheet."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harken.errors import HarkenError
+from harken.sources.tables import Field, Table
+
+_FIELDS = (
+    Field("id", ("id", "item id", "item", "review id"), required=True),
+    Field("label", ("label", "answer"), required=True),
+    Field("annotator", ("annotator", "who", "rater", "coder")),
+    Field("task", ("task",)),
+    Field("text", ("text",)),
+    Field("status", ("status",)),
+)
+_WITHDRAWN = ("replaced", "undone")  # as `harken study labels` marks them
+_MOST_MISTAKES = 20
+
+
+class UnreadableRowsError(HarkenError):
+    """A table of labels, some of whose rows are malformed."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """A cell is "" where it is empty or its column is absent."""
+
+    place: str  # "line 7", or "row 7" in a workbook
+    id: str
+    label: str
+    annotator: str
+    task: str
+    text: str
+    status: str
+
+
+def labelled_rows(path: Path, *, needs_annotator: bool = False) -> list[Row]:
+    """The rows that have a label. One that cannot be read is an error, since it may hold a label too."""
+    fields = [replace(field, required=needs_annotator) if field.name == "annotator" else field for field in _FIELDS]
+    table = Table(path, fields)
+    rows = [
+        Row(f"{table.unit} {cells['line']}", **{field.name: _unguarded(cells[field.name]) for field in fields})
+        for batch in table.batches()
+        for cells in batch.to_pylist()
+    ]
+    if table.problems.malformed:
+        notes = [note.replace("was skipped", "cannot be read") for note in table.problems.notes]
+        raise UnreadableRowsError("\n".join([f"{path} has malformed rows. Mend them, and try again.", *notes]))
+    return [row for row in rows if row.label and row.status not in _WITHDRAWN]
+
+
+def report_mistakes(path: Path, mistakes: Sequence[tuple[Row, str]], outcome: str = "") -> None:
+    """Raise one error that lists them, if there are any."""
+    lines = [f"{path}, {row.place}: {cause}" for row, cause in mistakes[:_MOST_MISTAKES]]
+    if len(mistakes) > _MOST_MISTAKES:
+        lines.append(f"More rows with mistakes: {len(mistakes) - _MOST_MISTAKES:,}.")
+    if lines:
+        raise HarkenError("\n".join([*lines, outcome]).strip())
+
+
+def _unguarded(cell: object) -> str:
+    """Without the apostrophe that keeps a cell of CSV from running as a formula."""
+    return re.sub(r"^'(?=\s*[=+\-@])", "", "" if cell is None else str(cell).strip())

@@ -1,0 +1,126 @@
+"""Write a sheet to label in a spreadsheet, or the record of a study's labels."""
+
+import codecs
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+import pyarrow as pa
+
+from harken.errors import HarkenError
+from harken.models.vocabulary import STANCES
+from harken.study.answers import as_cell, how_to_answer
+from harken.study.label_tables import UnreadableRowsError, labelled_rows
+from harken.study.labels import decisions, history
+from harken.study.queues import next_items, shown
+from harken.study.store import Study
+from harken.study.tasks import Task
+from harken.workspace.exports import export, write_csv
+from harken.workspace.files import replacing
+
+_CONTEXT = ("app", "heading", "lead_in", "rated")
+_WIDTHS = {"text": 80, "rated": 36, "heading": 24, "lead_in": 30}
+_RECORD = ("task", "id", "annotator", "label", "status", "made_at", "source", "undone_at", "undone_by")
+
+
+def export_sheet(study: Study, task: str, path: Path, *, who: str | None = None, limit: int | None = None) -> int:
+    """Write the items that `who` has not labelled, or that nobody has, and return how many. For none, no file."""
+    asked = study.task(task)
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise HarkenError(f"Cannot tell what to write from the name {path.name}. End it in .csv or .xlsx.")
+    if _holds_labels(path):
+        raise HarkenError(f"{path} has labels in it. Choose another name, or delete it once it is imported.")
+    items = [shown(study, item) for item in next_items(study, task, who, limit=limit)]
+    if not items:
+        return 0
+    columns = {
+        "id": [item["key"] for item in items],
+        **{
+            name: [item[name] for item in items]
+            for name in ("app", "heading", "lead_in", "text", "rated")
+            if any(item[name] for item in items)
+        },
+        "label": [""] * len(items),
+        "annotator": [who or ""] * len(items),
+        "task": [f"{study.name}/{asked.name}"] * len(items),
+    }
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        if path.suffix.lower() == ".xlsx":
+            _write_workbook(columns, asked, file)
+        else:
+            file.write(codecs.BOM_UTF8)  # without it, Excel garbles every accent
+            write_csv(pa.table(columns).to_reader(), file)
+    return len(items)
+
+
+def export_labels(study: Study, path: Path, task: str | None = None) -> int:
+    """Write every label with who gave it and when, replaced and undone ones too, and return how many."""
+    tasks = [study.task(task)] if task else study.tasks()
+    items = {each.name: {item.key: item for item in study.items(each.name)} for each in tasks}
+    standing = {label.number for name in items for vote in decisions(study, name) for label in vote.labels}
+    rows = [
+        {
+            **label._asdict(),
+            **vars(items[label.task][label.key]),
+            "task": f"{study.name}/{label.task}",
+            "id": label.key,
+            "annotator": label.who,
+            "label": as_cell(label.answer),
+            "status": "undone" if label.undone_at else "stands" if label.number in standing else "replaced",
+        }
+        for label in history(study)
+        if label.task in items
+    ]
+    schema = pa.schema({"number": pa.int64(), **dict.fromkeys((*_RECORD, "text", *_CONTEXT), pa.string())})
+    export(pa.Table.from_pylist(rows, schema).to_reader(), path)
+    return len(rows)
+
+
+def _holds_labels(path: Path) -> bool:
+    try:
+        return path.is_file() and bool(labelled_rows(path))
+    except UnreadableRowsError:
+        return True
+    except HarkenError:  # not a sheet of labels
+        return False
+
+
+def _write_workbook(columns: dict[str, list[str]], task: Task, file: BinaryIO) -> None:
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(file, {"strings_to_formulas": False, "strings_to_urls": False}) as book:
+        sheet, guide = book.add_worksheet("Labels"), book.add_worksheet("Guidance")
+        bold = book.add_format({"bold": True, "text_wrap": True})
+        prose = book.add_format({"text_wrap": True, "valign": "top"})
+        typed = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})  # "1/2" stays no date
+        widths = {**_WIDTHS, "label": 50 if task.answer_type in ("text", "issues") else 22}
+        for column, (name, cells) in enumerate(columns.items()):
+            sheet.set_column(column, column, widths.get(name, 19), typed if name in ("label", "annotator") else prose)
+            sheet.write_string(0, column, name, bold)
+            for row, cell in enumerate(cells, start=1):
+                if cell:
+                    sheet.write_string(row, column, cell)
+        rows, label = len(columns["id"]), list(columns).index("label")
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, rows, len(columns) - 1)
+
+        listed = _listed_answers(task)
+        lines = [task.question, *task.guidance.splitlines(), "", *_instructions(task), *listed]
+        guide.set_column(0, 0, 110, prose)
+        for row, line in enumerate(lines):
+            guide.write_string(row, 0, line, prose if row else bold)
+        # The list is a range, since a written one may hold no comma and only 255 characters. "y" may still be typed.
+        choices = f"=Guidance!$A${len(lines) - len(listed) + 1}:$A${len(lines)}"
+        rule = {"validate": "list", "source": choices, "show_error": False} if listed else {"validate": "any"}
+        sheet.data_validation(1, label, rows, label, {**rule, "input_message": task.question[:255]})
+
+
+def _listed_answers(task: Task) -> Sequence[str]:
+    return {"yes_no": ("yes", "no"), "choice": task.choices}.get(task.answer_type, ())
+
+
+def _instructions(task: Task) -> list[str]:
+    lines = [f"{how_to_answer(task)} Leave a row empty to skip it."]
+    if task.answer_type == "issues":
+        lines += [f"Stances: {', '.join(STANCES)}.", f"Concepts: {', '.join(task.choices)}."]
+    return lines
