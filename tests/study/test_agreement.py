@@ -45,7 +45,7 @@ def test_equals_the_definition_over_pairs(units):
 
 def test_spellings_of_one_label_agree(table):
     text = "Round two\n\nLabel;ID;Annotator\nY;a;Ana\nTRUE;a;Ben\n;;\n0;b;ana\nNo ;b;Ben\nyes;a;ANA\n;b;Cy\n"
-    found = table_agreement(table(text))
+    found = table_agreement(table(text), print)
     assert (found.alpha, found.items, found.annotators, found.labels) == (1, 2, 2, 4)
 
 
@@ -61,4 +61,4 @@ def test_spellings_of_one_label_agree(table):
 )
 def test_a_table_that_gives_no_figure_says_why(table, rows, message):
     with pytest.raises(HarkenError, match=message):
-        table_agreement(table("id,annotator,label\n" + rows))
+        table_agreement(table("id,annotator,label\n" + rows), print)

@@ -20,7 +20,7 @@ def run(brokers, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def invoke(*arguments):
-        return CliRunner().invoke(app, ["study", *arguments, "-w", str(brokers.root)], catch_exceptions=False).stdout
+        return CliRunner().invoke(app, ["study", *arguments, "-w", str(brokers.root)], catch_exceptions=False).output
 
     return invoke
 
@@ -54,7 +54,7 @@ def test_a_sheet_has_no_formula_and_nothing_hidden(brokers, sheet):
     assert rows[1]["text"].startswith("'=HYPERLINK")
     assert "secret-model" not in sheet.read_text(encoding="utf-8")
     save(sheet, [{**rows[0], "label": "y"}])
-    assert import_sheet(brokers.root, sheet)[0].annotators == ["@ana"]
+    assert import_sheet(brokers.root, sheet, print)[0].annotators == ["@ana"]
 
 
 def test_reviews_are_masked(brokers, sheet):
@@ -71,19 +71,19 @@ def test_a_sheet_comes_back_as_people_save_it(brokers, sentences, sheet, delimit
     rows[0]["annotator"] = "Ana"
     rows = [{name.upper(): row[name] for name in reversed(row)} | {"Notes": "?"} for row in reversed(rows)]
     save(sheet, [*rows[:2], {}, *rows[2:]], title="My labels\n\n", delimiter=delimiter, encoding=encoding)
-    assert import_sheet(brokers.root, sheet)[0].saved == 3
+    assert import_sheet(brokers.root, sheet, print)[0].saved == 3
     assert decided(brokers, "exemplars") == {sentences[0].key: True, sentences[1].key: False, sentences[2].key: True}
 
 
 def test_importing_again_adds_nothing_and_overrules_no_correction(brokers, sentences, sheet):
     rows = filled(brokers, sheet, "yyyy")
     save(sheet, rows)
-    import_sheet(brokers.root, sheet)
+    import_sheet(brokers.root, sheet, print)
     save_label(brokers, "exemplars", sentences[0].key, False, who="Ana", source="page")
-    assert import_sheet(brokers.root, sheet)[0].saved == 0
+    assert import_sheet(brokers.root, sheet, print)[0].saved == 0
     rows[1]["label"] = "no"
     save(sheet, rows)
-    (again,) = import_sheet(brokers.root, sheet)
+    (again,) = import_sheet(brokers.root, sheet, print)
     assert (again.saved, again.replaced) == (1, 1)
     assert list(decided(brokers, "exemplars").values()) == [False, False, True, True]
 
@@ -108,7 +108,7 @@ def test_a_mistake_has_its_line_and_nothing_is_saved_or_lost(brokers, sentences,
     change(rows)
     save(sheet, rows)
     with pytest.raises(HarkenError, match=message):
-        import_sheet(brokers.root, sheet, **options)
+        import_sheet(brokers.root, sheet, print, **options)
     assert history(brokers) == [earlier]
 
 
@@ -136,7 +136,7 @@ def test_a_workbook_has_a_drop_down_and_comes_back(brokers, sentences, run):
         run("import", "ana.xlsx")
     page["E5"] = "Yes"
     book.save("ana.xlsx")
-    assert "Saved 3 labels by Ana" in run("import", "ana.xlsx")
+    assert run("import", "ana.xlsx") == "Saved 3 labels by Ana in brokers/exemplars.\n"
     assert list(decided(brokers, "exemplars").values()) == [True, False, True]
 
 
@@ -155,5 +155,5 @@ def test_two_annotators_from_sheets_to_agreement(brokers, sheet, run, tmp_path):
     record = rows_of(tmp_path / "all.csv")
     assert [row["status"] for row in record] == ["stands"] * 8 + ["undone"] * 4
     assert all(row["made_at"] and "secret" not in str(row) for row in record)
-    assert run("agreement", "--study", "brokers") == run("agreement", "all.csv") == "0.533\n"
+    assert run("agreement", "--study", "brokers")[:6] == run("agreement", "all.csv")[:6] == "0.533\n"
     assert "Saved 0 labels" in run("import", "all.csv")

@@ -8,6 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from harken.errors import HarkenError
+from harken.sources.archives import Skip
 from harken.sources.columns import shortened
 from harken.study.answers import as_cell, comparable, yes_or_no
 from harken.study.label_tables import Row, labelled_rows, report_mistakes
@@ -46,9 +47,9 @@ def task_agreement(study: Study, task: str) -> Agreement:
     return _measured(units, f"the task {task}")
 
 
-def table_agreement(path: Path) -> Agreement:
+def table_agreement(path: Path, warn: Skip) -> Agreement:
     """For a table of `id`, `annotator` and `label`. A row with an empty label is a missing value."""
-    rows = labelled_rows(path, needs_annotator=True)
+    rows = labelled_rows(path, warn, needs_annotator=True)
     meaning = _meanings({row.label for row in rows})
     units: dict[str, dict[str, Row]] = defaultdict(dict)
     mistakes = []
@@ -59,7 +60,7 @@ def table_agreement(path: Path) -> Agreement:
         first = units[row.id].setdefault(folded(row.annotator), row)
         if meaning(first.label) != meaning(row.label):
             mistakes.append((row, contradiction(first, row.annotator)))
-    report_mistakes(path, mistakes)
+    report_mistakes(mistakes)
     return _measured([{who: meaning(row.label) for who, row in unit.items()} for unit in units.values()], str(path))
 
 

@@ -6,7 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harken.errors import HarkenError
-from harken.sources.tables import Field, Table
+from harken.sources.archives import Skip, unpacked
+from harken.sources.tables import TABLE_SUFFIXES, Field, Table, usable
+
+GUIDANCE_SHEET = "Guidance"
 
 _FIELDS = (
     Field("id", ("id", "item id", "item", "review id"), required=True),
@@ -28,6 +31,7 @@ class UnreadableRowsError(HarkenError):
 class Row:
     """A cell is "" where it is empty or its column is absent."""
 
+    source: str
     place: str  # "line 7", or "row 7" in a workbook
     id: str
     label: str
@@ -37,24 +41,34 @@ class Row:
     status: str
 
 
-def labelled_rows(path: Path, *, needs_annotator: bool = False) -> list[Row]:
-    """The rows that have a label. One that cannot be read is an error, since it may hold a label too."""
+def labelled_rows(path: Path, warn: Skip, *, needs_annotator: bool = False) -> list[Row]:
+    """The rows that have a label, from every sheet of a workbook. `warn` hears of sheets and rows that are in doubt."""
     fields = [replace(field, required=needs_annotator) if field.name == "annotator" else field for field in _FIELDS]
-    table = Table(path, fields)
-    rows = [
-        Row(f"{table.unit} {cells['line']}", **{field.name: _unguarded(cells[field.name]) for field in fields})
-        for batch in table.batches()
-        for cells in batch.to_pylist()
-    ]
-    if table.problems.malformed:
-        notes = [note.replace("was skipped", "cannot be read") for note in table.problems.notes]
-        raise UnreadableRowsError("\n".join([f"{path} has malformed rows. Mend them, and try again.", *notes]))
+    with unpacked(path, TABLE_SUFFIXES, warn) as files:
+        sheets = [file for file in files if not file.name.endswith(f"/{GUIDANCE_SHEET}")]
+        tables = usable(sheets, lambda file: Table(file, fields), str(path), warn)
+        rows = [row for table in tables for row in _rows(table, warn)]
     return [row for row in rows if row.label and row.status not in _WITHDRAWN]
 
 
-def report_mistakes(path: Path, mistakes: Sequence[tuple[Row, str]], outcome: str = "") -> None:
+def _rows(table: Table, warn: Skip) -> list[Row]:
+    """One that cannot be read is an error, since it may hold a label."""
+    rows = [
+        Row(table.name, f"{table.unit} {cells['line']}", **{f.name: _unguarded(cells[f.name]) for f in _FIELDS})
+        for batch in table.batches()
+        for cells in batch.to_pylist()
+    ]
+    notes = [f"{table.name}: {note.replace('was skipped', 'cannot be read')}" for note in table.problems.notes]
+    if table.problems.malformed:
+        raise UnreadableRowsError("\n".join([*notes, "Mend the table, and try again."]))
+    for note in notes:
+        warn(note)
+    return rows
+
+
+def report_mistakes(mistakes: Sequence[tuple[Row, str]], outcome: str = "") -> None:
     """Raise one error that lists them, if there are any."""
-    lines = [f"{path}, {row.place}: {cause}" for row, cause in mistakes[:_MOST_MISTAKES]]
+    lines = [f"{row.source}, {row.place}: {cause}" for row, cause in mistakes[:_MOST_MISTAKES]]
     if len(mistakes) > _MOST_MISTAKES:
         lines.append(f"More rows with mistakes: {len(mistakes) - _MOST_MISTAKES:,}.")
     if lines:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from harken.errors import HarkenError
 from harken.models.vocabulary import STANCES
 from harken.study.answers import as_cell, how_to_answer
-from harken.study.label_tables import UnreadableRowsError, labelled_rows
+from harken.study.label_tables import GUIDANCE_SHEET, UnreadableRowsError, labelled_rows
 from harken.study.labels import decisions, history
 from harken.study.queues import next_items, shown
 from harken.study.store import Study
@@ -78,7 +78,7 @@ def export_labels(study: Study, path: Path, task: str | None = None) -> int:
 
 def _holds_labels(path: Path) -> bool:
     try:
-        return path.is_file() and bool(labelled_rows(path))
+        return path.is_file() and bool(labelled_rows(path, warn=lambda _: None))
     except UnreadableRowsError:
         return True
     except HarkenError:  # not a sheet of labels
@@ -89,7 +89,7 @@ def _write_workbook(columns: dict[str, list[str]], task: Task, file: BinaryIO) -
     import xlsxwriter
 
     with xlsxwriter.Workbook(file, {"strings_to_formulas": False, "strings_to_urls": False}) as book:
-        sheet, guide = book.add_worksheet("Labels"), book.add_worksheet("Guidance")
+        sheet, guide = book.add_worksheet("Labels"), book.add_worksheet(GUIDANCE_SHEET)
         bold = book.add_format({"bold": True, "text_wrap": True})
         prose = book.add_format({"text_wrap": True, "valign": "top"})
         typed = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})  # "1/2" stays no date
@@ -110,7 +110,7 @@ def _write_workbook(columns: dict[str, list[str]], task: Task, file: BinaryIO) -
         for row, line in enumerate(lines):
             guide.write_string(row, 0, line, prose if row else bold)
         # The list is a range, since a written one may hold no comma and only 255 characters. "y" may still be typed.
-        choices = f"=Guidance!$A${len(lines) - len(listed) + 1}:$A${len(lines)}"
+        choices = f"={GUIDANCE_SHEET}!$A${len(lines) - len(listed) + 1}:$A${len(lines)}"
         rule = {"validate": "list", "source": choices, "show_error": False} if listed else {"validate": "any"}
         sheet.data_validation(1, label, rows, label, {**rule, "input_message": task.question[:255]})
 

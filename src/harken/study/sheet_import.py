@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harken.errors import HarkenError
+from harken.sources.archives import Skip
 from harken.sources.columns import shortened
 from harken.study.agreement import contradiction
 from harken.study.answers import checked, comparable
@@ -63,10 +64,10 @@ class _Intake:
 
 
 def import_sheet(
-    root: Path, path: Path, *, study: str | None = None, task: str | None = None, who: str | None = None
+    root: Path, path: Path, warn: Skip, *, study: str | None = None, task: str | None = None, who: str | None = None
 ) -> list[Imported]:
     """One result for each task in the sheet. `study` and `task` are needed only if it has lost its `task` column."""
-    rows = labelled_rows(path)
+    rows = labelled_rows(path, warn)
     if not rows:
         raise HarkenError(f'No row of {path} has a label. Fill in its column "label", and save it.')
     lone_annotator = _lone_annotator(path, rows, who)
@@ -89,7 +90,7 @@ def import_sheet(
                 intakes[-1].take(row, annotator)
             except HarkenError as error:
                 mistakes.append((row, str(error)))
-    report_mistakes(path, mistakes, "Nothing was imported, and earlier labels stand. Mend the sheet, and try again.")
+    report_mistakes(mistakes, "Nothing was imported, and earlier labels stand. Mend the sheet, and try again.")
     return [intake.save() for intake in intakes]
 
 

@@ -18,6 +18,12 @@ StudyOption = Annotated[str | None, typer.Option("--study", metavar="NAME")]
 TaskOption = Annotated[str | None, typer.Option("--task", metavar="NAME")]
 
 
+def _warn(note: str) -> None:
+    from harken.cli.terminal import printable
+
+    typer.echo(printable(note), err=True)
+
+
 @commands.command("list")
 def list_all(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """List the workspace's studies."""
@@ -126,7 +132,7 @@ def import_a_sheet(
     from harken.cli.terminal import counted, say
     from harken.study.sheet_import import import_sheet
 
-    for done in import_sheet(workspace, file, study=study, task=task, who=who):
+    for done in import_sheet(workspace, file, _warn, study=study, task=task, who=who):
         known = f" Already saved: {done.rows - done.saved:,}." if done.rows > done.saved else ""
         say(f"Saved {counted(done.saved, 'label')} by {', '.join(done.annotators)} in {done.study}/{done.task}.{known}")
         if done.replaced:
@@ -185,7 +191,7 @@ def agreement(
     from harken.study.store import open_study
 
     if file and not (study or task):
-        found = table_agreement(file)
+        found = table_agreement(file, _warn)
     elif study and not file:
         opened = open_study(workspace, study)
         found = task_agreement(opened, task or usual_task(opened))
