@@ -12,7 +12,7 @@ from harken.trends.surges import surges
 START = date(2025, 1, 1)
 
 
-def signals_of(days, issues, apps=None, prefiltered=False):
+def signals_of(days, issues, apps=None, prefiltered=False, gap=None):
     """From one entry a review: its day from START, and its issue or None."""
     apps = apps or ["A"] * len(days)
     reviews = pa.table(
@@ -26,6 +26,9 @@ def signals_of(days, issues, apps=None, prefiltered=False):
             CREATE VIEW mentions AS SELECT *, 'i' AS input, issue AS theme, issue AS theme_id, 'concern' AS side
                 FROM reviews WHERE issue IS NOT NULL"""
         )
+        database.execute("CREATE TABLE fetch_gaps (app TEXT, source TEXT, country TEXT, first_day DATE, last_day DATE)")
+        if gap:
+            database.execute("INSERT INTO fetch_gaps VALUES ('A', 'play', NULL, ?, ?)", gap)
         return [signal for signal in signals(database) if signal.level == "issue"]
 
 
@@ -67,3 +70,13 @@ def test_a_change_in_the_mix_of_apps_is_no_trend():
 
 def test_no_trend_is_claimed_across_a_gap():
     assert surges(np.array([[[0, 0, 50]]]), np.array([[500, 0, 100]])) == ([], 0)
+
+
+@pytest.mark.parametrize("other_app", [False, True])
+def test_no_trend_is_claimed_across_days_that_were_not_fetched(other_app):
+    days, issues = steady(np.random.default_rng(3))
+    apps = ["B" if other_app and row % 2 else "A" for row in range(len(days))] + ["A"] * 90
+    days, issues = days + list(range(275, 365)), issues + ["Topic 0"] * 90
+    assert signals_of(days, issues, apps)
+    assert signals_of(days, issues, apps, gap=[date(2025, 10, 1), date(2025, 10, 3)]) == []
+    assert signals_of(days, issues, apps, gap=[date(2025, 2, 1), date(2025, 2, 3)])

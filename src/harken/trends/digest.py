@@ -8,6 +8,7 @@ from typing import Any
 from harken.errors import HarkenError
 from harken.masking import masked
 from harken.reviews.quotes import QUOTE_RANK_SQL
+from harken.trends.gaps import gaps
 from harken.trends.spikes import signals
 from harken.workspace.database import Database, rows_of
 
@@ -62,6 +63,7 @@ def digest_since(database: Database, since: date) -> dict[str, Any]:
     return {
         "since": since,
         "reviews": rows_of(database, _COUNTS, periods)[0],
+        "gaps": [gap for gap in gaps(database) if gap["last_day"] > before],
         "top_issues": [issue | {"quote": masked(issue["quote"])} for issue in issues],
         "new_themes": rows_of(database, _NEW_THEMES, [since]),
         "signals": [asdict(signal) for signal in signals(database) if signal.end >= since],

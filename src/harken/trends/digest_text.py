@@ -7,6 +7,7 @@ from typing import Any
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~@]")
 _LINES = {
+    "gaps": ("Not fetched, so the counts do not compare", "**{app}** from {listing}: {first_day} to {last_day}"),
     "signals": (
         "Rising",
         "**{name}** ({kind}, {level}) in {app}, {start} to {end}: {reviews} reviews, against {expected} expected",

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from harken.trends.gaps import gaps
 from harken.trends.surges import FEWEST_REVIEWS, surges
 from harken.workspace.database import Database
 
@@ -61,10 +62,12 @@ def signals(database: Database) -> list[Signal]:
     for *series, app, day, reviews in database.execute(_MENTIONS, [sorted({row[0] for row in days})]).fetchall():
         mentions[app].append(_Count(tuple(series), app, day, reviews))
 
-    tested = {app: _tested(app, mentions[app], volume[app]) for app in mentions}
+    breaks = [(gap["app"], gap[edge]) for gap in gaps(database) for edge in ("first_day", "last_day")]
+    tested = {app: _tested(app, mentions[app], volume[app], breaks) for app in mentions}
     across: tuple[list[Signal], int] = [], 0
     if len(mentions) > 1:
-        across = _tested(None, *([count for app in mentions for count in side[app]] for side in (mentions, volume)))
+        all_mentions, all_volume = ([count for app in mentions for count in side[app]] for side in (mentions, volume))
+        across = _tested(None, all_mentions, all_volume, breaks)
     tests = across[1] + sum(made for _, made in tested.values())
 
     def sure(found: Sequence[Signal]) -> list[Signal]:
@@ -76,7 +79,9 @@ def signals(database: Database) -> list[Signal]:
     return sorted(by_app + wider, key=lambda signal: (signal.p_value, signal.level, signal.name, signal.app or ""))
 
 
-def _tested(app: str | None, mentions: Sequence[_Count], volume: Sequence[_Count]) -> tuple[list[Signal], int]:
+def _tested(
+    app: str | None, mentions: Sequence[_Count], volume: Sequence[_Count], breaks: Sequence[tuple[str, date]]
+) -> tuple[list[Signal], int]:
     sizes: dict[tuple[str, str, str, str], int] = defaultdict(int)
     for count in mentions:
         sizes[count.series] += count.reviews
@@ -101,7 +106,12 @@ def _tested(app: str | None, mentions: Sequence[_Count], volume: Sequence[_Count
         if count.app in apps:
             totals[apps[count.app], edges.searchsorted(count.day.toordinal(), "right") - 1] += count.reviews
 
-    found, tests = surges(counts, totals)
+    broken = np.zeros(totals.shape, bool)
+    for name, day in breaks:
+        if name in apps and starts[0] <= day < starts[-1]:
+            broken[apps[name], edges.searchsorted(day.toordinal(), "right") - 1] = True
+
+    found, tests = surges(counts, totals, broken)
     return [
         Signal(
             "emerging" if stop - start > 1 else "spike",

@@ -37,16 +37,19 @@ def windows(volume: np.ndarray) -> Iterator[Window]:
             yield Window(baseline, start, stop)
 
 
-def surges(counts: np.ndarray, volume: np.ndarray) -> tuple[list[Surge], int]:
+def surges(counts: np.ndarray, volume: np.ndarray, breaks: np.ndarray | None = None) -> tuple[list[Surge], int]:
     """The rises that are large enough to matter, and how many tests were made.
 
     `counts` is series by app by period, and `volume` app by period. Each app is compared with itself, so a change in
-    the mix of apps is no rise.
+    the mix of apps is no rise. `breaks`, shaped as `volume`, is true where an app's reviews start or stop coming from
+    some source. No comparison of that app takes in such a period.
     """
+    breaks = np.zeros(volume.shape, bool) if breaks is None else breaks
     found, tests = [], 0
-    for window in windows(volume.sum(0)):
+    for window in windows((volume * ~breaks).sum(0)):
         before, during = slice(window.baseline, window.start), slice(window.start, window.stop)
         apps = (volume[:, before].sum(1) > 0) & (volume[:, during].sum(1) > 0)
+        apps &= ~breaks[:, window.baseline : window.stop].any(1)
         all_before, all_during = volume[apps, before].sum(1), volume[apps, during].sum(1)
         own_before, own_during = counts[:, :, before].sum(2)[:, apps], counts[:, :, during].sum(2)[:, apps]
         own = own_before + own_during

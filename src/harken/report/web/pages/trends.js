@@ -1,5 +1,7 @@
 // Issues and themes over time and by version, as a rate of all reviews.
 
+const MOST_GAPS_NAMED = 5;
+
 async function trendsPage(view, summary) {
   const head = pageHead(
     "Trends",
@@ -61,6 +63,33 @@ function measured(name, hits, size, asCounts) {
     : { ...share, size, tip: `${name}\n${withInterval(share)}\n${number(hits)} of ${counted(size, "review")}` };
 }
 
+/** The gaps in what was fetched that lie among these days and concern the apps in view. */
+async function gapsIn(view, summary, days) {
+  const gaps = (summary.gaps ?? []).filter((gap) => gap.last_day >= days[0].day && gap.first_day <= days.at(-1).day);
+  if (!gaps.length) return [];
+  const apps = await source.count({ table: "volume", by: ["app"], ...volumeSelection(view) });
+  return gaps.filter((gap) => apps.some((row) => row.app === gap.app));
+}
+
+const gapWarning = (gaps) =>
+  warning(
+    html("strong", "Some reviews were not fetched. "),
+    "The line breaks where a gap starts or ends, and no rise is reported across one. ",
+    gaps.length > MOST_GAPS_NAMED && `The latest ${MOST_GAPS_NAMED} of ${number(gaps.length)}: `,
+    [...gaps]
+      .sort((a, b) => ascending(a.last_day, b.last_day))
+      .slice(-MOST_GAPS_NAMED)
+      .map((gap) => `${gap.app} from ${gap.listing}, ${longDay(gap.first_day)} to ${longDay(gap.last_day)}. `),
+  );
+
+/** A timeline joins two points if one's `end` is the other's `start`, so a period with a gap's edge is set in a little. */
+function cutAtGaps(point, gaps) {
+  const edges = gaps.flatMap((gap) => [gap.first_day, gap.last_day]);
+  if (!edges.some((day) => point.start <= day && day < point.end)) return point;
+  const moved = (day, by) => new Date(Date.parse(day) + by).toISOString();
+  return { ...point, start: moved(point.start, 1), end: moved(point.end, -1), tip: `${point.tip}\nPartly fetched` };
+}
+
 async function timeSections(trend, days, undated) {
   const { view, summary, selection, asCounts } = trend;
   const span = (Date.parse(days.at(-1).day) - Date.parse(days[0].day)) / DAY;
@@ -70,20 +99,22 @@ async function timeSections(trend, days, undated) {
   const grain = grains.includes(view.grain)
     ? view.grain
     : (grains.find((name) => span / GRAINS[name].days <= 45) ?? "year");
-  const [volume, hits, signals, events] = await Promise.all([
+  const [volume, hits, signals, events, gaps] = await Promise.all([
     source.count({ table: "volume", by: [grain], ...volumeSelection(view) }),
     source.count({ ...selection, by: [grain] }),
     source.document("signals"),
     policyEvents(view, summary),
+    gapsIn(view, summary, days),
   ]);
   const periods = volume.filter((row) => row[grain]).sort((a, b) => ascending(a[grain], b[grain]));
   const series = (rows) => {
     const during = lookUp(rows, grain);
-    return periods.map(({ [grain]: start, reviews }) => ({
+    const points = periods.map(({ [grain]: start, reviews }) => ({
       start,
       end: GRAINS[grain].next(start),
       ...measured(GRAINS[grain].name(start), total(during(start)), reviews, asCounts),
     }));
+    return points.map((point) => cutAtGaps(point, gaps));
   };
   const relevant = signals.filter(
     (signal) =>
@@ -109,6 +140,7 @@ async function timeSections(trend, days, undated) {
     undated && `Left out for want of a date: ${counted(undated, "review")}.`,
   ];
   return [
+    gaps.length > 0 && gapWarning(gaps),
     choices(
       "By",
       "grain",
