@@ -39,6 +39,7 @@ TABLES: dict[str, Callable[[Database], pa.RecordBatchReader]] = {
     "unmatched_apps": _computed(unmatched_apps),
     "inputs": _view("inputs"),
     "edits": _view("edits"),
+    "fetches": _view("fetches"),
 }
 
 

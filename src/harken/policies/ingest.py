@@ -62,6 +62,16 @@ def ingest_policies(
     return reading.added
 
 
+def add_documents(store: Store, name: str, documents: list[dict[str, Any]], passages: list[dict[str, Any]]) -> Input:
+    """Make one input of rows from `document_rows`, whose `policy` names the workspace does not have yet."""
+    listing = _write(store, "documents", documents)
+    sha256 = _sha256(store, listing)
+    shards = {"documents": [listing], "passages": [_write(store, "passages", passages)]}
+    entry = Input(sha256[:12], "policies", name, sha256, datetime.now(UTC).isoformat(), shards, len(documents))
+    store.add_input(entry)
+    return entry
+
+
 def _files_by_input(paths: Sequence[Path], options: PolicyOptions) -> dict[Path, list[PolicyFile]]:
     files = find_policy_files(paths)
     if options.app and len({file.app for file in files} - {None}) == 1:
@@ -94,17 +104,17 @@ class _Reading:
         waiting: list[dict[str, Any]] = []
         shards: list[str] = []
         for document, file in self._changed(parts):
-            row, passages = _rows(document, file)
+            row, passages = document_rows(document, file)
             documents.append(row)
             waiting += passages
             if len(waiting) >= _SHARD_ROWS:
-                shards.append(self._write("passages", waiting))
+                shards.append(_write(self.store, "passages", waiting))
                 waiting = []
         if not documents:
             return
-        shards += [self._write("passages", waiting)] if waiting else []
+        shards += [_write(self.store, "passages", waiting)] if waiting else []
         drop_policies(self.store, [row["policy"] for row in documents if row["policy"] in self.known])
-        listing = self._write("documents", documents)
+        listing = _write(self.store, "documents", documents)
         entry = self._entry(path, listing)
         entry.shards["documents"].append(listing)
         entry.shards["passages"] += shards
@@ -143,7 +153,7 @@ class _Reading:
         return app
 
     def _entry(self, path: Path | None, listing: str) -> Input:
-        sha256 = hashlib.sha256((self.store.root / listing).read_bytes()).hexdigest()
+        sha256 = _sha256(self.store, listing)
         key, name = (input_key(path), storable(str(path))) if path else (sha256[:12], f"data frame {sha256[:8]}")
         inputs = self.store.manifest.inputs
         if not self.store.has_input(key):
@@ -151,8 +161,13 @@ class _Reading:
             inputs.append(Input(key, "policies", name, sha256, now, {"documents": [], "passages": []}))
         return next(entry for entry in inputs if entry.key == key)
 
-    def _write(self, table: str, rows: list[dict[str, Any]]) -> str:
-        return self.store.write_shard(table, pa.Table.from_pylist(rows, STORED[table]))
+
+def _write(store: Store, table: str, rows: list[dict[str, Any]]) -> str:
+    return store.write_shard(table, pa.Table.from_pylist(rows, STORED[table]))
+
+
+def _sha256(store: Store, shard: str) -> str:
+    return hashlib.sha256((store.root / shard).read_bytes()).hexdigest()
 
 
 def _give_apps(store: Store, apps: dict[str, str]) -> None:
@@ -163,10 +178,10 @@ def _give_apps(store: Store, apps: dict[str, str]) -> None:
             rows = pq.read_table(store.root / shard).to_pylist()
             labelled = [row | {"app": row["app"] or apps.get(row["policy"])} for row in rows]
             if labelled != rows:
-                shards[place] = store.write_shard("documents", pa.Table.from_pylist(labelled, STORED["documents"]))
+                shards[place] = _write(store, "documents", labelled)
 
 
-def _rows(document: PolicyDocument, file: str | None) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+def document_rows(document: PolicyDocument, file: str | None) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """A document's row of `documents`, and its rows of `passages`."""
     sentences = split_sentences(document.blocks)
     row = {**vars(document), "blocks": None, "file": file, "reason": document.reason or why_unreadable(sentences)}

@@ -1,0 +1,1 @@
+"""Get reviews and policies over the network."""

@@ -1,0 +1,17 @@
+"""Why a fetch failed."""
+
+from typing import Literal
+
+from harken.errors import HarkenError
+
+Failure = Literal[
+    "refused", "unreachable", "robots", "unsafe", "too_large", "unreadable", "repeated", "ended_early", "no_link"
+]
+
+
+class FetchError(HarkenError):
+    """Ends the fetch of one app or site, and not the run. `kind` goes into the `fetches` table as `stopped`."""
+
+    def __init__(self, kind: Failure, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind

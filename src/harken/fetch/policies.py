@@ -1,0 +1,122 @@
+"""Store each site's policy as a dated version, if its wording has changed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import httpx
+import pyarrow as pa
+
+from harken.engines.stage import Progress, no_progress
+from harken.fetch import log
+from harken.fetch.addresses import web_url
+from harken.fetch.errors import FetchError
+from harken.fetch.links import looks_like_home
+from harken.fetch.log import Fetch
+from harken.fetch.sites import Site
+from harken.fetch.visits import Visit, visit
+from harken.fetch.web import Web
+from harken.policies.ingest import add_documents, document_rows
+from harken.policies.pipeline import refresh_policies
+from harken.sources.columns import shortened
+from harken.sources.policies import unused_name
+from harken.workspace.database import connect, rows_of
+from harken.workspace.schemas import STORED
+from harken.workspace.store import Store, changing
+
+BATCH_SITES = 100  # saved together, so that stopping a long list loses little
+_LATEST = """
+FROM versions WHERE reason IS NULL QUALIFY row_number() OVER (PARTITION BY app ORDER BY date DESC, policy DESC) = 1
+"""
+_NAMED = "SELECT target, arg_max(app, fetched) FROM fetch_log WHERE policy IS NOT NULL GROUP BY target"
+
+
+def fetch_policies(root: Path, sites: Sequence[Site], progress: Progress = no_progress) -> list[Fetch]:
+    """A site that fails does not stop the others: look at each fetch's `error`."""
+    web, taken = Web(), dict[str, str]()
+    fetches: list[Fetch] = []
+    for start in range(0, len(sites), BATCH_SITES):
+        with changing(root, create=True) as store:
+            batch = _Batch(store, web, taken)
+            for site in sites[start : start + BATCH_SITES]:
+                fetches.append(batch.fetch(site))
+                progress("Fetching policies", len(fetches), len(sites))
+            batch.save(fetches[start:], progress)
+    return fetches
+
+
+class _Batch:
+    """`taken` has the address of each app that this run has dealt with."""
+
+    def __init__(self, store: Store, web: Web, taken: dict[str, str]) -> None:
+        self.store, self.web, self.taken = store, web, taken
+        self.documents: list[dict[str, Any]] = []
+        self.passages: list[dict[str, Any]] = []
+        with connect(store) as database:
+            self.latest = {row["app"]: row for row in rows_of(database, _LATEST)}
+            self.names = {name for (name,) in database.execute("SELECT policy FROM documents").fetchall()}
+            self.apps: dict[str, str] = dict(database.execute(_NAMED).fetchall())
+            self.aliases: dict[str, str] = dict(database.execute("SELECT alias, app FROM app_aliases").fetchall())
+            answers = rows_of(database, "FROM site_answers SEMI JOIN documents USING (policy)")
+        self.answers = {row["policy"]: row for row in answers}
+
+    def fetch(self, site: Site) -> Fetch:
+        address = site.url or site.home or ""
+        fetch = Fetch("policies", site.app, address.rpartition("@")[2], log.now())  # never a password
+        try:
+            typed = web_url(address)
+            fetch.target = str(typed)
+            fetch.app = site.app or self.apps.get(fetch.target) or _name(web_url(site.home) if site.home else typed)
+            app = self.aliases.get(fetch.app, fetch.app)
+            if app in self.taken:  # two documents would pass for versions of one, and alternate for ever
+                raise FetchError("repeated", f'"{app}" is also the app of {self.taken[app]}. Give each its own name.')
+            self.taken[app] = fetch.target
+            self._keep(fetch, visit(self.web, site), site.sector, self.latest.get(app, {}))
+        except FetchError as error:
+            fetch.fail(error)
+        except Exception as error:  # one odd site in thousands must not stop the rest
+            fetch.fail(FetchError("unreadable", f"Reading it failed ({shortened(repr(error))}). Save it by hand."))
+        return fetch
+
+    def _keep(self, fetch: Fetch, found: Visit, sector: str | None, latest: dict[str, Any]) -> None:
+        day = fetch.fetched.date()
+        row, passages = document_rows(
+            replace(found.document, app=fetch.app, date=day, sector=sector or latest.get("sector")), None
+        )
+        if row["reason"]:
+            raise FetchError("unreadable", f"{found.document.source}: {row['reason']}")
+        if row["fingerprint"] == latest.get("fingerprint"):
+            name, fetch.stopped = latest["policy"], "unchanged"
+        else:
+            name = unused_name(f"{fetch.app}/{day}", self.names)
+            fetch.rows, fetch.stopped = 1, "changed" if latest else "new"
+            self.documents.append(row | {"policy": name})
+            self.passages += [passage | {"policy": name} for passage in passages]
+        fetch.policy, fetch.notes = name, found.notes
+        if found.home:
+            saw = f'linked to {found.link.url} as "{found.link.label}"' if found.link else "had no link to the policy"
+            self.answers[name] = {
+                "policy": name,
+                "concern": "N1",
+                "site_status": "does" if found.link else "does_not",
+                "site_evidence": f"On {day}, {found.home} {saw}.",
+            }
+
+    def save(self, fetches: Sequence[Fetch], progress: Progress) -> None:
+        if stored := [fetch for fetch in fetches if fetch.rows]:
+            whose = f"Policy of {stored[0].app}" if len(stored) == 1 else f"Policies of {len(stored)} sites"
+            name = f"{whose.replace('/', ' ')} {stored[0].fetched:%Y-%m-%d %H:%M:%S}"
+            entry = add_documents(self.store, name, self.documents, self.passages)
+            for fetch in stored:
+                fetch.input = entry.key
+            refresh_policies(self.store, progress)
+        answers = pa.Table.from_pylist(list(self.answers.values()), STORED["site_answers"])
+        self.store.replace_table("site_answers", answers)
+        log.record(self.store, fetches)
+
+
+def _name(url: httpx.URL) -> str:
+    """With the path, since one host can serve many apps' policies."""
+    site = url.host.removeprefix("www.") + (f":{url.port}" if url.port else "")
+    return site if looks_like_home(url) else site + url.raw_path.decode().rstrip("/")

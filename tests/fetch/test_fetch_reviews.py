@@ -1,0 +1,290 @@
+"""The stores are played by servers on loopback, and the reviews are invented."""
+
+import json
+from datetime import UTC, date, datetime, timedelta
+
+import jwt
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
+
+from harken import HarkenError, operations
+from harken.fetch.keys import AppleKey
+from harken.fetch.reviews import fetch_reviews
+from harken.fetch.stores import app_store_connect, apple_feed, google_play
+from harken.reviews.ingest import ingest_reviews
+from harken.sources.reviews import ReadOptions
+from harken.trends.digest import digest_since
+from harken.trends.digest_text import as_markdown
+from harken.trends.gaps import gaps
+from harken.workspace.database import connect
+from harken.workspace.store import Store, changing
+
+NOW = datetime(2026, 3, 20, tzinfo=UTC)
+NAME, TEXT = "Quillon Featherstone", "It sells my personal data"
+CONNECT, PLAY = "/v1/apps/42/customerReviews", "/androidpublisher/v3/applications/org.moth/reviews"
+
+
+def moment(age):
+    """A review's number is its age in days at NOW."""
+    return NOW - timedelta(age)
+
+
+def feed_path(page, country="us"):
+    return f"/{country}/rss/customerreviews/page={page}/id=42/sortby=mostrecent/json"
+
+
+def feed(ages, **links):
+    def entry(age):
+        values = {"id": str(1000 + age), "updated": moment(age).isoformat(), "im:rating": "1", "im:version": "4.10"}
+        values |= {"title": "Nosy", "content": TEXT}
+        return {"author": {"name": {"label": NAME}}} | {name: {"label": value} for name, value in values.items()}
+
+    entries = [entry(age) for age in ages]
+    listed = {"entry": entries[0] if len(entries) == 1 else entries} if entries else {}
+    links = [{"attributes": {"rel": rel, "href": href}} for rel, href in {"self": "here", **links}.items()]
+    return {"feed": {"author": {"name": {"label": "Store"}}, "link": links, **listed}}
+
+
+def connect_page(ages, following=None, total=None, text=TEXT):
+    said = {"rating": 1, "title": "Nosy", "body": text, "reviewerNickname": NAME, "territory": "USA"}
+    data = [
+        {"type": "customerReviews", "id": f"r{age}", "attributes": said | {"createdDate": moment(age).isoformat()}}
+        for age in ages
+    ]
+    return {"data": data, "links": {"next": following}, "meta": {"paging": {"total": total}}}
+
+
+def play_page(ages, token=None):
+    def review(age):
+        said = {"text": f"\t{TEXT}", "starRating": 1, "lastModified": {"seconds": str(int(moment(age).timestamp()))}}
+        return {"reviewId": f"r{age}", "authorName": NAME, "comments": [{"userComment": said}]}
+
+    return {"reviews": [review(age) for age in ages]} | ({"tokenPagination": {"nextPageToken": token}} if token else {})
+
+
+def pem(key):
+    forms = (serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    return key.private_bytes(*forms).decode()
+
+
+@pytest.fixture(scope="module")
+def signers():
+    return {"apple": ec.generate_private_key(ec.SECP256R1()), "google": rsa.generate_private_key(65537, 2048)}
+
+
+@pytest.fixture
+def apple_key(tmp_path, signers):
+    (tmp_path / "AuthKey_K1.p8").write_text(pem(signers["apple"]))
+    return tmp_path / "AuthKey_K1.p8"
+
+
+@pytest.fixture
+def google_key(tmp_path, signers, server):
+    account = {"client_email": "a@moth.test", "private_key": pem(signers["google"]), "token_uri": f"{server.url}/token"}
+    (tmp_path / "account.json").write_text(json.dumps(account))
+    server.routes["/token"] = {"access_token": "granted-token", "expires_in": 3600}
+    return tmp_path / "account.json"
+
+
+@pytest.fixture
+def fetch(workspace, server, apple_key, google_key, without_models, monkeypatch):
+    def from_store(source, *, age=0, app=None):
+        monkeypatch.setattr("harken.fetch.log.now", lambda: moment(age))
+        listing = {
+            "apple": lambda: apple_feed("42", [], server.url)[0],
+            "connect": lambda: app_store_connect("42", AppleKey(apple_key, None, "team"), server.url),
+            "play": lambda: google_play("org.moth", google_key, server.url),
+        }[source]()
+        return fetch_reviews(workspace.path, [listing], app)[0]
+
+    return from_store
+
+
+def list_in_pages(server, ages, size=2):
+    def page(request):
+        start = int(request.fields.get("cursor", 0))
+        return connect_page(ages[start : start + size], start + size < len(ages) and f"?cursor={start + size}")
+
+    server.routes[CONNECT] = page
+    server.requests.clear()
+
+
+def gaps_of(workspace):
+    with connect(Store(workspace.path)) as database:
+        return [(gap["first_day"], gap["last_day"]) for gap in gaps(database)]
+
+
+def all_stored(workspace):
+    files = [path for path in workspace.path.rglob("*") if path.is_file()]
+    return str([pq.read_table(path).to_pylist() if path.suffix == ".parquet" else path.read_bytes() for path in files])
+
+
+def test_the_feed_by_country_from_the_command_line(server, workspace, command):
+    server.routes = {feed_path(1): feed([1, 2]), feed_path(1, "gb"): feed([3]), feed_path(1, "fr"): (403, "")}
+    status, printed = command("apple", "id42", "--country", "US,fr", "--country", "uk", "--server", server.url)
+    assert (status, "42 (us): 2 new reviews" in printed, "403 Forbidden" in printed) == (1, True, True)
+    reviews = workspace.table("reviews").select(["app", "country", "version", "is_privacy"]).to_pylist()
+    assert reviews == [{"app": "42", "country": c, "version": "4.10", "is_privacy": True} for c in ("US", "US", "GB")]
+    assert workspace.table("inputs")["name"][1].as_py().startswith("Apple's feed 42 gb 20")
+    fetches = {row["country"]: (row["rows"], row["stopped"]) for row in workspace.table("fetches").to_pylist()}
+    assert fetches == {"us": (2, "end"), "gb": (1, "end"), "fr": (0, "refused")}
+    assert NAME not in all_stored(workspace)
+
+
+def test_the_feed_obeys_robots_txt_unless_told(server, command):
+    server.routes = {"/robots.txt": "User-agent: *\nDisallow: /*/rss/*", feed_path(1): feed([])}
+    status, printed = command("apple", "42", "--server", server.url)
+    assert (status, "--ignore-robots" in printed, server.paths) == (1, True, [])
+    assert command("apple", "42", "--server", server.url, "--ignore-robots")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("pages", "stopped", "rows"),
+    [
+        ([feed([])], "end", 0),
+        ([{"feed": {"link": []}}], "refused", 0),
+        (["<html>Sign in to this network</html>"], "unreadable", 0),
+        ([feed(range(50)), feed([])], "end", 50),
+        ([feed(range(50), last="page=3"), feed([])], "ended_early", 50),
+        ([feed(range(50))] * 2, "repeated", 50),
+        ([feed(range(50)), (429, "")], "refused", 50),
+        ([feed(range(start, start + 50)) for start in range(0, 500, 50)], "limit", 500),
+    ],
+)
+def test_however_the_feed_stops_the_reason_and_the_dates_are_kept(server, fetch, pages, stopped, rows):
+    server.routes |= {feed_path(number): page for number, page in enumerate(pages, 1)}
+    done = fetch("apple")
+    assert (done.stopped, done.rows, bool(done.error)) == (stopped, rows, stopped not in ("end", "limit"))
+    assert not rows or (done.covered_from, done.covered_to) == (moment(rows - 1), NOW)
+
+
+def test_the_stores_documented_shapes_are_read(shared, server, fetch):
+    saved = {path.stem: json.loads(path.read_bytes()) for path in (shared / "formats").glob("*.json")}
+    server.routes[feed_path(1)] = saved["apple_rss"]
+    server.routes[PLAY] = [saved["play_api_reviews_list"], {}]
+    server.routes[CONNECT] = saved["app_store_connect_customerReviews"] | {"links": {}}  # its own lead to Apple
+    apple, play, connect = map(fetch, ["apple", "play", "connect"])
+    assert [(one.rows, one.stopped) for one in (apple, play, connect)] == [(6, "end"), (6, "end"), (6, "ended_early")]
+    assert "count twice" in connect.notes[0]
+
+
+def test_only_what_is_new_is_fetched_and_a_removed_input_comes_back(server, workspace, fetch):
+    list_in_pages(server, range(10, 30))
+    first = fetch("connect", age=10, app="Moth")
+    list_in_pages(server, [1, 2, *range(10, 30)])
+    second = fetch("connect")
+    assert (first.rows, second.rows, second.stopped, second.app, len(server.paths)) == (20, 2, "caught_up", "Moth", 4)
+    with pytest.raises(HarkenError, match="apps alias"):
+        fetch("connect", app="Other")
+    operations.remove(workspace.path, ["App Store Connect 42 2026-03-10 00:00:00"])
+    assert fetch("connect").rows == 20
+
+
+def test_an_edited_review_is_fetched_again_and_a_vanished_list_is_an_error(server, fetch):
+    server.routes[CONNECT] = [connect_page([1]), connect_page([1], text="Mended now"), connect_page([])]
+    assert [(one.rows, one.stopped) for one in map(fetch, ["connect"] * 3)] == [(1, "end")] * 2 + [(0, "ended_early")]
+
+
+def test_a_refusal_leaves_a_gap_that_the_next_fetch_closes(server, workspace, fetch):
+    list_in_pages(server, [18, 19])
+    fetch("connect", age=18)
+    server.routes[CONNECT] = [connect_page([1, 2], "?cursor=2"), (403, {"errors": [{"detail": "Not this key"}]})]
+    refused = fetch("connect")
+    assert (refused.rows, "Not this key" in refused.error) == (2, True)
+    assert gaps_of(workspace) == [(date(2026, 3, 2), date(2026, 3, 18))]
+    list_in_pages(server, [1, 2, 9, 18, 19], size=1)
+    assert (fetch("connect").rows, gaps_of(workspace)) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("pages", "stopped"),
+    [
+        ([connect_page([1], total=9)], "ended_early"),
+        ([connect_page([1], "?cursor=1"), connect_page([], "?cursor=1")], "repeated"),
+        ([connect_page([1], "?cursor=1"), {"other": 1}], "unreadable"),
+    ],
+)
+def test_broken_paging_in_app_store_connect_is_an_error(server, fetch, pages, stopped):
+    server.routes[CONNECT] = list(pages)
+    done = fetch("connect")
+    assert (done.stopped, done.rows) == (stopped, 1)
+
+
+@pytest.mark.parametrize("by", ["next", "redirect"])
+def test_a_token_goes_to_no_other_host(server, serve, fetch, monkeypatch, by):
+    monkeypatch.setattr("harken.fetch.addresses.is_public", lambda _: True)
+    other = serve("127.0.0.2")
+    server.routes[CONNECT] = connect_page([1], other.url) if by == "next" else (307, "", {"Location": other.url})
+    assert (fetch("connect").stopped, other.requests) == ("unsafe" if by == "next" else "refused", [])
+
+
+@pytest.mark.parametrize(("issuer", "subject"), [("team", {"iss": "team"}), (None, {"sub": "user"})])
+def test_apples_token(apple_key, signers, issuer, subject):
+    token = AppleKey(apple_key, None, issuer).token()
+    claims = jwt.decode(token, signers["apple"].public_key(), ["ES256"], audience="appstoreconnect-v1")
+    assert claims.pop("exp") - claims.pop("iat") <= 20 * 60
+    assert (claims, jwt.get_unverified_header(token)["kid"]) == ({"aud": "appstoreconnect-v1", **subject}, "K1")
+
+
+def test_play_signs_in_once_and_pages(server, workspace, fetch, signers):
+    server.routes[PLAY] = lambda request: play_page([3]) if request.fields.get("token") else play_page([1, 2], "a+b")
+    done = fetch("play")
+    assert (done.rows, done.stopped, done.covered_from) == (3, "end", moment(7))
+    grant, first, second = server.requests
+    claims = jwt.decode(
+        grant.fields["assertion"], signers["google"].public_key(), ["RS256"], audience=f"{server.url}/token"
+    )
+    assert (claims["iss"], claims["scope"]) == ("a@moth.test", "https://www.googleapis.com/auth/androidpublisher")
+    assert (first.headers["Authorization"], second.fields["token"]) == ("Bearer granted-token", "a+b")
+    assert NAME not in all_stored(workspace)
+
+
+def test_a_missed_week_on_play_is_a_gap_until_its_report_is_added(server, workspace, fetch):
+    server.routes[PLAY] = [play_page([18]), {}, play_page([1])]
+    assert [fetch("play", age=age).error for age in (17, 10, 0)] == [None] * 3
+    assert gaps_of(workspace) == [(date(2026, 3, 10), date(2026, 3, 13))]
+    with changing(workspace.path) as store:
+        with connect(store) as database:
+            assert "from Google Play: 2026-03-10 to 2026-03-13" in as_markdown(
+                digest_since(database, date(2026, 3, 13))
+            )
+        report = pa.table({"Package Name": ["org.moth"], "date": [moment(8)], "text": [TEXT]})
+        ingest_reviews(store, report, ReadOptions(), lambda *_: None)
+    assert gaps_of(workspace) == []
+
+
+def test_a_country_that_was_cut_short_has_a_gap_before_it(server, workspace, without_models):
+    server.routes = {feed_path(1): feed([1, 2], last="page=2"), feed_path(1, "nz"): feed([1, 19])}
+    fetch_reviews(workspace.path, apple_feed("42", ["us,nz"], server.url))
+    assert gaps_of(workspace) == [(date(2026, 3, 1), date(2026, 3, 18))]
+
+
+@pytest.mark.parametrize("route", ["/token", PLAY])
+def test_a_secret_that_a_store_repeats_is_not_kept(server, workspace, command, google_key, route, caplog):
+    def secret_in(request):
+        return request.fields.get("assertion") or request.headers["Authorization"].split()[1]
+
+    caplog.set_level("DEBUG")
+    server.routes[route] = lambda request: (401, {"error": {"message": f"Bad: {secret_in(request)}"}})
+    status, printed = command("play", "org.moth", "--key", google_key, "--server", server.url)
+    assert (status, "401 Unauthorized" in printed) == (1, True)
+    assert secret_in(server.requests[-1])[-13:] not in printed + caplog.text + all_stored(workspace)
+
+
+@pytest.mark.parametrize("store", [("play", "org.moth"), ("app-store-connect", "42", "--key-id", "K1")])
+def test_a_wrong_key_is_refused_without_being_shown(server, workspace, command, signers, tmp_path, store):
+    key = pem(signers["google"])
+    (tmp_path / "wrong").write_text(key)
+    (tmp_path / "cut").write_text(json.dumps({"client_email": "a", "token_uri": server.url, "private_key": key[:400]}))
+    for given in (tmp_path / "wrong", tmp_path / "cut", key):
+        status, printed = command(*store, f"--key={given}", "--server", server.url)
+        assert (status, "--key" in printed, key[100:120] in printed) == (1, True, False)
+    assert (server.requests, workspace.path.exists()) == ([], False)
+
+
+def test_a_token_never_travels_unencrypted(apple_key):
+    with pytest.raises(HarkenError, match="unencrypted"):
+        app_store_connect("42", AppleKey(apple_key, None, None), "http://gateway.test")
