@@ -140,3 +140,9 @@ def test_finding_files(tmp_path):
     for name, message in [("gone", "does not exist"), ("docs", "no review files"), ("w", "is a Harken workspace")]:
         with pytest.raises(HarkenError, match=message):
             find_review_files([tmp_path / name], skipped.append)
+
+
+@pytest.mark.parametrize("other", ["CAFÉ", "Cafe\u0301", "Café."])
+def test_one_app_typed_in_two_ways_is_pointed_out(other):
+    _, reader = read(pa.table({"app": ["Café", "Moth", other], "text": list("abc")}))
+    assert [f'"Café" and "{other}"' in note for note in reader.tally.notes] == [True]

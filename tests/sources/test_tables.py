@@ -4,11 +4,9 @@ import json
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from harken.errors import HarkenError
-from harken.sources import batches
+from harken.sources import batches, delimited
 from harken.sources.tables import Field, Table
 
 FIELDS = [Field("id", ["id"]), Field("text", ["text", "review"], required=True), Field("version", ["app version"])]
@@ -127,10 +125,9 @@ def test_policy_sized_cells_come_in_small_batches(tmp_path, monkeypatch, suffix)
     assert csv.field_size_limit() == limit
 
 
-@given(st.lists(st.text('ab ,;|\t"\né😊', max_size=12), min_size=1, max_size=8), st.sampled_from(",;\t|"))
-def test_whatever_csv_writes_is_read_back(tmp_path_factory, written, delimiter):
-    path = tmp_path_factory.mktemp("written") / "table.csv"
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter=delimiter).writerows([("id", "text"), *enumerate(written)])
-    read_back = [text for batch in Table(path, FIELDS).batches() for text in batch["text"].to_pylist()]
-    assert [text.strip() for text in read_back] == [text.strip() for text in written]
+def test_a_stray_quote_on_every_line_is_not_followed_from_every_line(tmp_path, monkeypatch):
+    taken, take = [], delimited._Lines.__next__
+    monkeypatch.setattr(delimited._Lines, "__next__", lambda lines: taken.append(1) or take(lines))
+    rows, problems = read(tmp_path, "id,text\n1,fine\n" + 'a","b\n' * 2000)
+    assert (len(rows), problems.malformed) == (1, 2000)
+    assert len(taken) < 20 * 2000

@@ -24,7 +24,7 @@ LIMIT ?
 def show_inputs(inputs: Sequence[Input]) -> None:
     for entry in inputs:
         columns = ", ".join(field if field == name else f"{field} from {name}" for field, name in entry.columns.items())
-        say(f"Read {entry.name}: {counted(entry.rows, 'row')} ({columns}).", "dim")
+        say(f"Read {entry.name}: {counted(entry.rows, 'row')} ({columns or 'no columns'}).", "dim")
         for note in entry.notes:
             say(f"  {note}", "yellow")
 

@@ -16,7 +16,9 @@ commands = typer.Typer()
 def reviews(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH...", help="CSV, JSON Lines or Parquet files, or folders of them."),
+        typer.Argument(
+            metavar="PATH...", help="CSV, XLSX, JSON, Parquet or text files, archives or folders; - for standard input."
+        ),
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     text_column: Annotated[str | None, typer.Option(metavar="NAME", help="The column that holds the review.")] = None,
@@ -36,17 +38,27 @@ def reviews(
     screen: Annotated[
         bool | None, typer.Option("--screen/--no-screen", help="--no-screen gives every review to the encoder; slow.")
     ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show how the files would be read; write nothing.")
+    ] = False,
 ) -> None:
     """Add reviews, find their privacy themes and write the report.
 
     With no PATH, analyses the workspace again with the settings given, which it remembers.
     """
-    from harken import operations
-    from harken.cli.review_summary import show_inputs, show_review_summary
     from harken.cli.terminal import announce_report, say, showing_progress
     from harken.sources.reviews import ReadOptions
 
-    options = ReadOptions(_named_columns(column or [], text_column), app, date_order)
+    options = ReadOptions(_named_columns(column or [], text_column), app, date_order, lambda note: say(note, "yellow"))
+    if dry_run:
+        from harken.cli.review_preview import preview_reviews
+
+        preview_reviews(paths or [], options)
+        return
+
+    from harken import operations
+    from harken.cli.review_summary import show_inputs, show_review_summary
+
     with showing_progress() as progress:
         added = operations.add_reviews(
             workspace, paths or [], options, threshold=threshold, screen=screen, progress=progress

@@ -145,7 +145,7 @@ def _rows_of_columns(table: Record) -> list[Record]:
     if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
         if all(key.isdecimal() for key in columns[0]):
             return [{name: column[key] for name, column in table.items()} for key in columns[0]]
-        return columns if len(columns) > 1 or next(iter(table)).isdecimal() else []  # records under their numbers
+        return columns if all(any(map(str.isdecimal, key)) for key in table) else []  # records under their ids
     if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
         return [dict(zip(table, row, strict=True)) for row in zip(*columns, strict=True)]
     return []

@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from harken.errors import HarkenError
 from harken.sources import limits
+from harken.sources.columns import shortened
 
 # Numbers stay as they were written, so that version 4.10 is not 4.1.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)
@@ -118,7 +119,8 @@ class Cursor:
 
     def _invalid(self, why: str, at: int) -> HarkenError:
         line = self._lines_before + self._text.count("\n", 0, at) + 1
-        why = "it is cut short" if at >= len(self._text) else why
+        found = shortened(self._text[at : at + 20].partition("\n")[0])
+        why = f"{why}, at {found}" if at < len(self._text) else "it is cut short"
         return HarkenError(f"{self._name} is not valid JSON at line {line}: {why}. Mend it, or export it again.")
 
 

@@ -4,18 +4,20 @@ import datetime
 import hashlib
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from harken.errors import HarkenError
+from harken.sources.archives import File, Skip, unpacked
 from harken.sources.columns import shortened
 from harken.sources.dates import DateOrder
 from harken.sources.documents import Block, blocks_of_file, blocks_of_text
-from harken.sources.policy_files import PolicyFile, find_policy_files
-from harken.sources.tables import TABLE_SUFFIXES, Field, Frame, Table
+from harken.sources.policy_files import DOCUMENTS, PolicyFile, find_policy_files, member_of
+from harken.sources.spellings import JOIN_APPS, Spellings
+from harken.sources.tables import TABLE_SUFFIXES, Field, Frame, Table, usable
 from harken.sources.text import cannot_open
 
 __all__ = ["PolicyDocument", "PolicyFile", "find_policy_files", "read_policies", "unused_name"]
@@ -30,7 +32,6 @@ _FIELDS = (
 )
 _BATCH_ROWS = 200
 _FRAME = "data frame"
-_SPREADSHEETS = (".xlsx", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def read_policies(
     source: Path | str | PolicyFile | Frame,
     *,
     date_order: DateOrder | None = None,
-    warn: Callable[[str], None] = warnings.warn,
+    warn: Skip = warnings.warn,
 ) -> Iterator[PolicyDocument]:
     """The policies in a file, folder or frame. `warn` is told of table rows that were skipped or lost their date."""
     if isinstance(source, str | Path):
@@ -61,25 +62,42 @@ def read_policies(
             yield from read_policies(file, date_order=date_order, warn=warn)
     elif not isinstance(source, PolicyFile):
         yield from _read_table(Table(source, _FIELDS, date_order=date_order), _FRAME, warn)
-    elif source.path.suffix.lower() not in (*TABLE_SUFFIXES, *_SPREADSHEETS):
+    elif source.path.suffix.lower() not in TABLE_SUFFIXES:
         yield _read_document(source)
+    elif source.path.suffix.lower() == ".zip" and not source.named:  # often the download that the folder came from
+        warn(f"Skipped {source.path}: a zip in a folder is not opened. To read it, name it directly.")
     else:
         try:
-            yield from _read_table(Table(source.path, _FIELDS, date_order=date_order), source.policy, warn)
+            yield from _read_files(source, date_order, warn)
         except HarkenError as error:
             if source.named:
                 raise
             yield replace(_blank(source, b""), reason=str(error))
 
 
-def _read_document(file: PolicyFile) -> PolicyDocument:
+def _read_files(source: PolicyFile, date_order: DateOrder | None, warn: Skip) -> Iterator[PolicyDocument]:
+    """A table, the sheets of a workbook, or the tables and documents in an archive."""
+
+    def read(file: File) -> Iterable[PolicyDocument]:
+        inner = file.name.removeprefix(str(source.path))
+        if file.suffix not in DOCUMENTS:
+            return _read_table(Table(file, _FIELDS, date_order=date_order), source.policy + inner, warn)
+        named = member_of(source, inner)._replace(path=file.path)
+        return [replace(_read_document(named, file.suffix), source=file.name)]
+
+    with unpacked(source.path, (*TABLE_SUFFIXES, *DOCUMENTS), warn) as files:
+        for documents in usable(files, read, str(source.path), warn):
+            yield from documents
+
+
+def _read_document(file: PolicyFile, suffix: str | None = None) -> PolicyDocument:
     if file.path.exists() and not file.path.is_file():
         return replace(_blank(file, b""), reason="This is a pipe or a device. Save it to a file first.")
     try:
         data = file.path.read_bytes()
     except OSError as error:
         return replace(_blank(file, b""), reason=str(cannot_open(file.path, error)))
-    return _filled(_blank(file, data), partial(blocks_of_file, data, file.path.suffix))
+    return _filled(_blank(file, data), partial(blocks_of_file, data, suffix or file.path.suffix))
 
 
 def _blank(file: PolicyFile, data: bytes) -> PolicyDocument:
@@ -95,11 +113,14 @@ def _filled(document: PolicyDocument, read: Callable[[], list[Block]]) -> Policy
         return replace(document, reason=f"The reader failed ({shortened(repr(error))}). Save the policy as plain text.")
 
 
-def _read_table(table: Table, table_name: str, warn: Callable[[str], None]) -> Iterator[PolicyDocument]:
+def _read_table(table: Table, table_name: str, warn: Skip) -> Iterator[PolicyDocument]:
     # A first pass finds repeated names, so that a row's name does not depend on which of them came first.
     repeats = Counter(_name(row, table_name) for row in _rows(table))
     taken: set[str] = set()
+    apps, sectors = Spellings("apps", JOIN_APPS), Spellings("sectors", "If they are one, spell them alike.")
     for row in _rows(table):
+        apps.add([row["app"]])
+        sectors.add([row["sector"]])
         name, date, own_name = _name(row, table_name), row["day"], _own_name(row)
         if row["date"] and date is None:
             warn(f'{table.name}, {table.unit} {row["line"]}: "{shortened(row["date"])}" is not a date.')
@@ -113,7 +134,7 @@ def _read_table(table: Table, table_name: str, warn: Callable[[str], None]) -> I
             name, row["app"], row["sector"], date, source, sha256, [], series=series, is_numbered=not own_name
         )
         yield _filled(document, partial(blocks_of_text, text))
-    for note in table.problems.notes:
+    for note in table.problems.notes + apps.notes() + sectors.notes():
         warn(f"{table.name}: {note}")
 
 

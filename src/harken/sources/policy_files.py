@@ -13,6 +13,7 @@ from harken.sources.documents import DOCUMENT_SUFFIXES, UNSUPPORTED_SUFFIXES
 from harken.sources.tables import TABLE_SUFFIXES
 from harken.sources.text import cannot_open
 
+DOCUMENTS = (*DOCUMENT_SUFFIXES, *UNSUPPORTED_SUFFIXES)
 _WORKSPACE_MARK = "harken-workspace.json"
 _DATE = re.compile(r"(\d{4})([-_.]?)(\d\d)\2(\d\d)(?:[T _][\d:.Z-]+)?")
 
@@ -38,13 +39,20 @@ def find_policy_files(paths: Iterable[Path | str]) -> list[PolicyFile]:
     return _told_apart(list(files.values()))
 
 
+def member_of(archive: PolicyFile, inner: str) -> PolicyFile:
+    """What its path says of a document in an archive. `inner` is as in "/Moth/2026-03-01.md", and empty for gzip."""
+    if not inner:
+        return _describe(archive.path.with_suffix(""), Path(archive.policy.removesuffix(".gz")), named=False)
+    return _describe(Path(f"{archive.path.with_suffix('')}{inner}"), Path(archive.policy + inner), named=False)
+
+
 def _files_in(folder: Path) -> list[PolicyFile]:
     if (folder / _WORKSPACE_MARK).exists():
         raise HarkenError(f"{folder} is a Harken workspace, not a folder of policies. Name a workspace with -w.")
     suffixes = (*DOCUMENT_SUFFIXES, *TABLE_SUFFIXES)
     files = sorted(file for file in _walk(folder) if file.suffix.lower() in (*suffixes, *UNSUPPORTED_SUFFIXES))
     if not files:
-        raise HarkenError(f"{folder} has no policy files ({', '.join(suffixes)}). Unpack archives, or name a file.")
+        raise HarkenError(f"{folder} has no policy files ({', '.join(suffixes)}). Name a file directly.")
     return [_describe(file, file.relative_to(folder), named=False) for file in files]
 
 

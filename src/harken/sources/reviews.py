@@ -18,6 +18,7 @@ from harken.sources.columns import listed, shortened
 from harken.sources.dates import TIMESTAMP, DateOrder
 from harken.sources.review_cells import full_texts, ids_in_links, ratings, review_ids, stated, trimmed
 from harken.sources.review_files import REVIEW_SUFFIXES, find_review_files, review_files
+from harken.sources.spellings import JOIN_APPS, Spellings
 from harken.sources.tables import Field, Frame, Table, usable
 
 __all__ = [
@@ -111,7 +112,7 @@ class ReviewReader:
     def batches(self) -> Iterator[pa.RecordBatch]:
         """The rows that have text, in `REVIEW_SCHEMA`."""
         read = empty = 0
-        blanks = _Blanks(self.table.unit)
+        blanks, apps = _Blanks(self.table.unit), Spellings("apps", JOIN_APPS)
         for batch in self.table.batches():
             batch = self._within_limit(batch)
             text = full_texts(batch["title"], batch["text"])
@@ -121,11 +122,14 @@ class ReviewReader:
                 batch, text = batch.filter(text.is_valid()), text.drop_null()
             if len(text):
                 blanks.count_damage(batch, text)
-                yield self._reviews(batch, text, blanks)
+                reviews = self._reviews(batch, text, blanks)
+                apps.add(reviews["app"].unique().to_pylist())
+                yield reviews
         problems = self.table.problems
         if problems.malformed and not read:
             raise self.table.no_row_readable()
-        self.tally = Tally(read + problems.malformed, empty, problems.malformed, problems.notes + blanks.notes())
+        notes = problems.notes + blanks.notes() + apps.notes()
+        self.tally = Tally(read + problems.malformed, empty, problems.malformed, notes)
 
     def _only_file(self, path: Path) -> File:
         stack = ExitStack()

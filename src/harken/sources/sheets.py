@@ -43,7 +43,7 @@ def save_sheets(workbook: Path, name: str, folder: Path, most_bytes: int) -> lis
         raise limits.LimitError(f"{name} {cause}. {way_out}") from error
     if not worker.returncode:
         return [SavedSheet(title, Path(path), is_hidden) for title, path, is_hidden in json.loads(worker.stdout)]
-    if re.search(rb"MemoryError|memory allocation|capacity overflow", worker.stderr):
+    if re.search(rb"MemoryError|memory allocation|capacity overflow|Cell limit", worker.stderr):
         sizes = f"{most_bytes / 1e6:,.0f} MB unpacked, or {limits.WORKBOOK_MEMORY_BYTES / 1e6:,.0f} MB in memory"
         raise limits.LimitError(f"{name} is larger than the limit of {sizes}. {way_out}")
     if b"No space left" in worker.stderr:
