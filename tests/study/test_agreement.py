@@ -49,6 +49,14 @@ def test_spellings_of_one_label_agree(table):
     assert (found.alpha, found.items, found.annotators, found.labels) == (1, 2, 2, 4)
 
 
+def test_missing_values_and_odd_labels_are_pointed_out(table):
+    notes = []
+    text = "id,annotator,label\n1,A,1\n1,B,1.0\n1,C,NA\n2,A,2\n2,B,2\n2,C,#DIV/0!\n3,A,about 3\n"
+    assert table_agreement(table(text), notes.append).alpha == 1
+    assert 'missing values: 2, the first "NA" on line 4' in notes[0]
+    assert '"about 3" on line 8' in notes[1]
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [

@@ -16,6 +16,9 @@ from harken.study.labels import decisions
 from harken.study.store import Study
 from harken.study.tasks import folded
 
+# How R, pandas and spreadsheets write a value that is not there.
+_MISSING = re.compile(r"#?n/?a|<na>|nan|null|#(?:div/0!|name\?|num!|ref!|value!)", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Agreement:
@@ -49,7 +52,7 @@ def task_agreement(study: Study, task: str) -> Agreement:
 
 def table_agreement(path: Path, warn: Skip) -> Agreement:
     """For a table of `id`, `annotator` and `label`. A row with an empty label is a missing value."""
-    rows = labelled_rows(path, warn, needs_annotator=True)
+    rows = _without_missing(labelled_rows(path, warn, needs_annotator=True), warn)
     meaning = _meanings({row.label for row in rows})
     units: dict[str, dict[str, Row]] = defaultdict(dict)
     mistakes = []
@@ -67,6 +70,17 @@ def table_agreement(path: Path, warn: Skip) -> Agreement:
 def contradiction(first: Row, who: str) -> str:
     said = f'{shortened(who)} labelled {shortened(first.id)} as "{shortened(first.label)}" on {first.place}'
     return f"{said}, and otherwise here. Keep one of the two."
+
+
+def _without_missing(rows: list[Row], warn: Skip) -> list[Row]:
+    if missing := [row for row in rows if _MISSING.fullmatch(row.label)]:
+        first = f'the first "{missing[0].label}" on {missing[0].place}'
+        warn(f"Labels taken as missing values: {len(missing):,}, {first}. If that is an answer, spell it out.")
+    rows = [row for row in rows if not _MISSING.fullmatch(row.label)]
+    words = [row for row in rows if not re.fullmatch(r"-?[\d.,]+", row.label) and yes_or_no(row.label) is None]
+    if 0 < len(words) < len(rows) / 2:
+        warn(f'"{shortened(words[0].label)}" on {words[0].place} counts as an answer of its own. Check that it is one.')
+    return rows
 
 
 def _meanings(labels: set[str]) -> Callable[[str], str]:

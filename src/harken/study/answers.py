@@ -69,6 +69,8 @@ def _read(task: Task, cell: str) -> Answer:
         return answer
     if task.answer_type == "choice":
         return _one_of(task.choices, cell, "choice", numbered=True)
+    if re.fullmatch(r"#[A-Z/0]+[!?]|#N/A", cell):
+        raise HarkenError(f'"{cell}" is a spreadsheet\'s error, not an answer. {how_to_answer(task)}')
     if task.answer_type == "text":
         return _short(cell)
     if folded(cell) == NO_ISSUES:

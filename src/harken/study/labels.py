@@ -5,6 +5,7 @@ An annotator's latest label on an item is the one that stands. Undoing it brings
 
 import json
 import sqlite3
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -125,7 +126,7 @@ def undo(
 
 def annotator(connection: sqlite3.Connection, who: str) -> str:
     """The name as it was first spelt, so that "ana" and "Ana" are one person."""
-    who = " ".join(who.split())
+    who = " ".join(unicodedata.normalize("NFC", who).split())
     if not 0 < len(who) <= _LONGEST_NAME:
         raise HarkenError(f"A label needs the name of who gave it, in at most {_LONGEST_NAME} characters.")
     known = connection.execute("SELECT who FROM annotators WHERE folded = ?", [folded(who)]).fetchone()
