@@ -53,7 +53,8 @@ class JsonRecords:
                     keys[key] = None
                     if value is not None:
                         (nested if isinstance(value, dict | list) else plain).add(key)
-        return [key for key in keys if key in plain or key not in nested], count
+        columns = (key for key in keys if key in plain or key not in nested)
+        return [key for key in columns if not _HALF_CHARACTER.search(key)], count
 
     def _rows(self, keys: list[str], problems: Problems) -> Iterator[Row]:
         for row, (line, record) in enumerate(self._records(Pages(self._wanted))):
