@@ -11,14 +11,16 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 from harken.models.review_models import review_models
 from harken.models.runtime import sigmoid
+from harken.models.sieve import Sieve
 from harken.models.vocabulary import EMOTIONS
-from training.paths import HELD_OUT_SCORES, RAW_HEADS, WEIGHTS, is_held_out
+from training.paths import RAW_HEADS, WEIGHTS, is_held_out
 from training.review_data import labelled_reviews, split, unlabelled
 
 BLENDS = (0, 0.1, 0.2, 0.3, 0.4, 0.5)
 AFFORDABLE_AUC = 0.001
-SCREEN_SHARE = 0.35  # the screen's logit against the encoder's; held-out AUC is flat from 0.3 to 0.5
-SCREEN_KEEPS = 0.975  # of the held-out texts that are flagged without it
+WORDS_SHARE = 0.5  # the word weights' logit against the sieve's
+SCREEN_SHARE = 0.6  # and theirs together against the encoder's; held-out precision is flat from 0.4 to 1
+WORDS_KEEP, SCREEN_KEEPS = 0.992, 0.986  # of the held-out texts that are flagged without them
 
 
 def pooled(texts: pd.Series) -> np.ndarray:
@@ -27,8 +29,13 @@ def pooled(texts: pd.Series) -> np.ndarray:
     return np.column_stack([vectors, np.ones(len(vectors))])
 
 
+def word_logits(texts: pd.Series) -> np.ndarray:
+    return review_models().screen.word_logits(pa.array(texts.tolist()))
+
+
 def screen_logits(texts: pd.Series) -> np.ndarray:
-    return review_models().screen.logits(pa.array(texts.tolist()))
+    sieve = Sieve(WEIGHTS / "screen" / "sieve.npz", WEIGHTS / "review-encoder" / "tokenizer.json")
+    return sieve.logits(texts.tolist()) + WORDS_SHARE * word_logits(texts)
 
 
 def blended_privacy(heads: dict[str, np.ndarray]) -> np.ndarray:
@@ -41,23 +48,36 @@ def blended_privacy(heads: dict[str, np.ndarray]) -> np.ndarray:
     return blends[max(share for share, area in areas.items() if area >= max(areas.values()) - AFFORDABLE_AUC)]
 
 
-def calibrated(head: np.ndarray) -> tuple[dict[str, np.ndarray], float]:
-    """Platt scaling, and the screen's cut, on the held-out sixteenth of the corpus, where privacy has its natural rate.
-
-    Its likeliest tenth is labelled; the rest count as not privacy.
-    """
+def held_out_corpus() -> pd.DataFrame:
+    """A sixteenth, with privacy at its natural rate. Its likeliest tenth is labelled; the rest count as no."""
     rows = unlabelled("corpus")
-    rows = rows[rows.text.map(is_held_out)].merge(labelled_reviews()[["text", "privacy"]], how="left")
-    words, wanted = screen_logits(rows.text), rows.privacy.fillna(0)
-    logits = pooled(rows.text) @ head + SCREEN_SHARE * words[:, None]
-    platt = LogisticRegression(C=100).fit(logits, wanted)
-    scale, scores = platt.coef_[0, 0], platt.predict_proba(logits)[:, 1]
-    rows.assign(score=scores, words=words).to_parquet(HELD_OUT_SCORES)
-    cut = np.quantile(sigmoid(words)[scores >= review_models().threshold], 1 - SCREEN_KEEPS)
-    print(f"the screen's cut of {cut:.4f} passes {np.mean(sigmoid(words) >= cut):.1%} of {len(rows)} texts")
+    return rows[rows.text.map(is_held_out)].merge(labelled_reviews()[["text", "privacy"]], how="left")
+
+
+def platt(logits: np.ndarray, wanted: pd.Series) -> tuple[float, float]:
+    fitted = LogisticRegression(C=100).fit(logits[:, None], wanted)
+    return fitted.coef_[0, 0], fitted.intercept_[0]
+
+
+def calibrated(rows: pd.DataFrame, encoder_logits: np.ndarray) -> tuple[float, np.ndarray]:
+    """Scale the screen and set its cuts. Gives the scale of the privacy head, and the head `screen_weight`."""
+    words, screen, wanted = word_logits(rows.text), screen_logits(rows.text), rows.privacy.fillna(0)
+    together = encoder_logits + SCREEN_SHARE * screen
+    (scale, bias), (screen_scale, screen_bias) = platt(together, wanted), platt(screen, wanted)
+    scores = sigmoid(scale * together + bias)
+    flagged = scores >= review_models().threshold
+    word_cut = np.quantile(words[flagged], 1 - WORDS_KEEP)
+    screened = sigmoid(np.where(words >= word_cut, screen_scale * screen + screen_bias, words))
+    cut = np.quantile(screened[flagged], 1 - SCREEN_KEEPS)
+    saved, mix = WEIGHTS / "screen" / "weights.npz", [screen_scale * WORDS_SHARE, screen_scale, screen_bias]
+    np.savez_compressed(saved, **{**np.load(saved), "cut": cut, "word_cut": word_cut, "mix": mix})
+
+    for name, passed in (("the word weights", words >= word_cut), ("the sieve too", screened >= cut)):
+        print(f"{name}: {passed.mean():.1%} of {len(rows)} texts pass, and {1 - passed[flagged].mean():.1%} are lost")
     print("F1 by threshold:", {at: round(f1_score(wanted, scores >= at), 3) for at in (0.3, 0.35, 0.4, 0.45, 0.5, 0.6)})
     print(rows.assign(score=scores, wanted=wanted).groupby(np.ceil(scores * 5) / 5)[["score", "wanted"]].mean())
-    return {"privacy": head * scale, "screen_weight": np.array([[scale * SCREEN_SHARE], platt.intercept_])}, cut
+    weight = scale * SCREEN_SHARE / screen_scale
+    return scale, np.array([[weight], [bias - weight * screen_bias]])
 
 
 def with_thresholds(head: np.ndarray) -> np.ndarray:
@@ -77,10 +97,9 @@ def with_thresholds(head: np.ndarray) -> np.ndarray:
 
 def main() -> None:
     heads = dict(np.load(RAW_HEADS))
-    scaled, cut = calibrated(blended_privacy(heads))
-    heads |= scaled
-    screen_file = WEIGHTS / "screen" / "weights.npz"
-    np.savez_compressed(screen_file, **{**np.load(screen_file), "cut": cut})
+    privacy, rows = blended_privacy(heads), held_out_corpus()
+    scale, heads["screen_weight"] = calibrated(rows, (pooled(rows.text) @ privacy)[:, 0])
+    heads["privacy"] = scale * privacy
     heads["emotions"] = with_thresholds(heads["emotions"])
     del heads["privacy_broad"]
     np.savez(

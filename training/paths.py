@@ -9,7 +9,6 @@ DATA = Path(os.environ.get("HARKEN_DATA", ROOT.parent / "shared" / "data"))
 LABELS = ROOT / "training" / "labels"
 CHECKPOINTS = ROOT / "training" / "checkpoints"
 RAW_HEADS = CHECKPOINTS / "review-heads.npz"  # before calibration
-HELD_OUT_SCORES = CHECKPOINTS / "held-out-scores.parquet"
 WEIGHTS = ROOT / "src" / "harken" / "models" / "weights"
 
 

@@ -1,4 +1,4 @@
-"""Distil the screen from the review encoder, over the whole corpus. `training.calibrate` then sets its cut.
+"""Distil the screen's word weights from the review encoder, over the whole corpus. `training.calibrate` sets the cut.
 
 python -m training.screen
 """

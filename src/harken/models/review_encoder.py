@@ -36,7 +36,7 @@ class ReviewEncoder:
     def read(self, texts: Sequence[str]) -> Readings:
         pooled, passages = self.best_windows(texts)
         head = self._encoder.head
-        # The screen's word weights err in other places than the encoder does, so the two together beat either.
+        # The screen errs in other places than the encoder does, so the two together beat either.
         words = head("screen_weight", self._screen.logits(pa.array(texts, pa.string()))[:, None])
         return Readings(
             privacy=sigmoid((head("privacy", pooled) + words)[:, 0]),

@@ -1,4 +1,4 @@
-"""A sparse linear model that sets aside the reviews that are plainly not about privacy."""
+"""Set aside the reviews that are plainly off the topic: by their words' weights, and then by a sieve."""
 
 import re
 import zlib
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import Stemmer
 
 from harken.models.runtime import sigmoid
+from harken.models.sieve import Sieve
 
 BUCKETS = 1 << 18
 # Long reviews are scored in stretches, so that a point made in passing is not drowned by the rest.
@@ -43,17 +44,37 @@ def hashed_words(texts: pa.Array) -> Words:
 
 
 class Screen:
+    """A sieve needs a whole corpus to learn from, so a screen that a user trained has only word weights."""
+
     def __init__(self, folder: Path) -> None:
+        self._sieve = None
         with np.load(folder / "weights.npz") as saved:
             self._weights = saved["weights"].astype(np.float64)
             self._bias = float(saved["bias"])
             self.cut = float(saved["cut"])
+            if "mix" in saved:
+                self._sieve = Sieve(folder / "sieve.npz", folder.parent / "review-encoder" / "tokenizer.json")
+                self._mix, self._word_cut = saved["mix"], float(saved["word_cut"])
 
     def scores(self, texts: pa.Array) -> np.ndarray:
         """A rough probability for each text. Those of `cut` or more deserve the encoder."""
-        return sigmoid(self.logits(texts))
+        logits = self.word_logits(texts)
+        if self._sieve:
+            passed = np.flatnonzero(logits >= self._word_cut)
+            logits[passed] = self._sieved(texts.take(passed), logits[passed])
+        return sigmoid(logits)
 
     def logits(self, texts: pa.Array) -> np.ndarray:
+        """With no text spared the sieve."""
+        return self._sieved(texts, self.word_logits(texts))
+
+    def _sieved(self, texts: pa.Array, word_logits: np.ndarray) -> np.ndarray:
+        if not self._sieve:
+            return word_logits
+        by_words, by_sieve, bias = self._mix
+        return by_words * word_logits + by_sieve * self._sieve.logits(texts.to_pylist()) + bias
+
+    def word_logits(self, texts: pa.Array) -> np.ndarray:
         words = hashed_words(texts)
         starts = words.position % STRETCH_WORDS == 0
         stretch = np.cumsum(starts) - 1
