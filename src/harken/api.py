@@ -41,13 +41,15 @@ class Workspace:
         date_order: Literal["dmy", "mdy"] | None = None,
         threshold: float | None = None,
         screen: bool | None = None,
+        model: Location | None = None,
     ) -> ReviewCounts:
         """Add files, folders or data frames and analyse what is new. Gives the counts for the whole workspace.
 
-        `columns` maps fields to column names, as in `{"text": "body"}`. `threshold` and `screen` are remembered.
+        `columns` maps fields to column names, as in `{"text": "body"}`. `model` is a folder that `harken train` made,
+        or "shipped". It is remembered, as are `threshold` and `screen`.
         """
         options = ReadOptions(columns or {}, app, date_order)
-        operations.add_reviews(self.path, _as_paths(sources), options, threshold=threshold, screen=screen)
+        operations.add_reviews(self.path, _as_paths(sources), options, threshold=threshold, screen=screen, model=model)
         with connect(Store(self.path)) as database:
             return count_reviews(database)
 

@@ -1,6 +1,7 @@
 """What can be done to a workspace. The command line and the Python API are both thin layers over these."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 
 from harken.engines.stage import Progress, no_progress
@@ -24,7 +25,7 @@ def add_reviews(
     *,
     threshold: float | None = None,
     screen: bool | None = None,
-    model: str | Path | None = None,
+    model: str | PathLike[str] | None = None,
     progress: Progress = no_progress,
 ) -> list[Input]:
     """Gives the inputs that were new. If any source is unusable, none is added."""

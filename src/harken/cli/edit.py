@@ -136,4 +136,4 @@ def digest(
 
     with connect(Store(workspace)) as database:
         found = digest_since(database, parse_since(since))
-    typer.echo(as_json(found) if form == "json" else printable(as_markdown(found)))
+    typer.echo(as_json(found) if form == "json" else printable(as_markdown(found, Store(workspace).manifest.topic)))

@@ -30,7 +30,8 @@ def show_inputs(inputs: Sequence[Input]) -> None:
 
 
 def show_review_summary(root: Path) -> None:
-    with connect(Store(root)) as database:
+    store = Store(root)
+    with connect(store) as database:
         counts = count_reviews(database)
         skipped = {
             "empty": counts.empty,
@@ -47,9 +48,9 @@ def show_review_summary(root: Path) -> None:
                 "yellow",
             )
         if not counts.privacy:
-            say("No review is about privacy.", "bold")
+            say(f"No review is about {store.manifest.topic}.", "bold")
             return
-        say(f"About privacy: {counts.privacy:,} ({counts.privacy / counts.analysed:.1%}).", "bold")
+        say(f"About {store.manifest.topic}: {counts.privacy:,} ({counts.privacy / counts.analysed:.1%}).", "bold")
         for side, (heading, most) in _SHOWN.items():
             if themes := database.execute(_TOP_THEMES, [side, most]).fetchall():
                 show_table([heading, "Reviews", "Top issues"], themes)

@@ -38,6 +38,10 @@ def reviews(
     screen: Annotated[
         bool | None, typer.Option("--screen/--no-screen", help="--no-screen gives every review to the encoder; slow.")
     ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help='A model that `harken train` made, for another topic; or "shipped".'),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show how the files would be read; write nothing.")
     ] = False,
@@ -61,7 +65,7 @@ def reviews(
 
     with showing_progress() as progress:
         added = operations.add_reviews(
-            workspace, paths or [], options, threshold=threshold, screen=screen, progress=progress
+            workspace, paths or [], options, threshold=threshold, screen=screen, model=model, progress=progress
         )
     if paths and not added:
         say("The workspace already has these reviews, so nothing was added.")

@@ -1,5 +1,6 @@
 """The models that read reviews for one topic: the shipped ones for privacy, or a folder that `harken train` made."""
 
+import hashlib
 import json
 from functools import cache, cached_property
 from pathlib import Path
@@ -40,7 +41,10 @@ class ReviewModels:
 
     @cached_property
     def versions(self) -> dict[str, str]:
-        return {part: fingerprint(self.folder / part) for part in PARTS}
+        versions = {part: fingerprint(self.folder / part) for part in PARTS}
+        # The topic's name and concepts decide which of the generator's issues are kept.
+        topic = hashlib.sha256(repr((self.name, self.concepts)).encode()).hexdigest()[:4]
+        return versions | {"generator": versions["generator"] + topic}
 
     @cached_property
     def screen(self) -> Screen:

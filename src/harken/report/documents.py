@@ -8,6 +8,7 @@ from typing import Any
 from harken.models.vocabulary import EMOTIONS
 from harken.reviews.accounts import ReviewCounts
 from harken.trends import signals
+from harken.trends.gaps import gaps
 from harken.workspace.database import Database, rows_of
 from harken.workspace.store import Store
 
@@ -34,6 +35,8 @@ def summary(store: Store, database: Database, counts: ReviewCounts) -> Document:
         for entry in store.manifest.inputs
     ]
     return {
+        "topic": store.manifest.topic,
+        "gaps": gaps(database),
         "counts": asdict(replace(counts, privacy=privacy)),
         **rows_of(database, _SPAN)[0],
         **rows_of(database, _POLICIES)[0],

@@ -65,6 +65,7 @@ def corpus(database: Database) -> Document:
         "overruled": rows_of(
             database, "SELECT policy, concern, given, edited_by, edit_reason FROM cells WHERE edited_by IS NOT NULL"
         ),
+        "seen": rows_of(database, "SELECT policy, concern, site_evidence FROM site_answers"),
     }
 
 

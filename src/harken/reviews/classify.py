@@ -18,7 +18,7 @@ def classify_stage(models: ReviewModels, *, screened: bool) -> Stage:
     version = f"{_REVISION}-{models.versions['review-encoder']}-{models.versions['screen']}{'' if screened else '-all'}"
     rows = 20_000 if screened else _ENCODER_ROWS
     return Stage(
-        "scores", "Finding privacy reviews", version, rows, partial(classify, models=models, screened=screened)
+        "scores", f"Finding {models.name} reviews", version, rows, partial(classify, models=models, screened=screened)
     )
 
 

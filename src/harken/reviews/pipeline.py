@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
+from os import PathLike
 from pathlib import Path
 
 import pyarrow as pa
@@ -44,11 +45,11 @@ def choose_settings(store: Store, threshold: float | None, screen: bool | None) 
     store.manifest.settings |= given
 
 
-def choose_model(store: Store, model: str | Path) -> bool:
+def choose_model(store: Store, model: str | PathLike[str]) -> bool:
     """Another model brings its own threshold. True if its topic is another, which needs themes of its own."""
     folder = None if model == SHIPPED else Path(model).absolute()
     models, settings = review_models(folder), store.manifest.settings
-    is_new = models.name != settings.get("topic", "privacy")
+    is_new = models.name != store.manifest.topic
     if is_new or models.versions["review-encoder"] != store.manifest.models.get("review-encoder"):
         settings["threshold"] = models.threshold
     settings |= {"model": str(folder) if folder else None, "topic": models.name}

@@ -30,12 +30,14 @@ def as_json(digest: dict[str, Any]) -> str:
     return json.dumps(digest, indent=1, default=lambda day: day.isoformat())
 
 
-def as_markdown(digest: dict[str, Any]) -> str:
+def as_markdown(digest: dict[str, Any], topic: str = "privacy") -> str:
     counts = (
-        "Reviews: {analysed:,}, of which {privacy:,} about privacy. "
+        "Reviews: {analysed:,}, of which {privacy:,} about {topic}. "
         "In the same time before: {analysed_before:,} and {privacy_before:,}."
     )
-    lines = [f"# Privacy digest since {digest['since']}", "", counts.format(**digest["reviews"])]
+    topic = _cell("topic", topic)
+    title = f"# {topic.capitalize()} digest since {digest['since']}"
+    lines = [title, "", counts.format(topic=topic, **digest["reviews"])]
     for part, (heading, pattern) in _LINES.items():
         if digest[part]:
             lines += ["", f"## {heading}", ""]

@@ -36,6 +36,11 @@ class Manifest:
     models: dict[str, str] = field(default_factory=dict)
     computed: dict[str, list[str]] = field(default_factory=dict)  # shards by stored table
 
+    @property
+    def topic(self) -> str:
+        """What the review models look for."""
+        return self.settings.get("topic", "privacy")
+
     def shards(self, table: str) -> list[str]:
         return [path for entry in self.inputs for path in entry.shards.get(table, [])] + self.computed.get(table, [])
 

@@ -22,6 +22,7 @@ async function pageFor(view) {
     return emptyState("There is no such page", link("#/overview", "Go to the overview"), ".");
   try {
     const summary = await source.document("summary");
+    studied = summary.topic;
     return await PAGES[view.page][1](view, {
       ...summary,
       theme: new Map(summary.themes.map((theme) => [theme.theme_id, theme])),

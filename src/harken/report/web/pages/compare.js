@@ -5,7 +5,7 @@ const MOST_COMPARED = 10,
   MEMBER_SEPARATOR = "\n";
 
 async function comparePage(view, summary) {
-  const head = pageHead("Compare", "Where privacy comes up most, and what each one's users raise.");
+  const head = pageHead("Compare", `Where ${studied} comes up most, and what each one's users raise.`);
   if (!summary.counts.privacy) return [head, noReviews(summary)];
   const kinds = await Promise.all(
     Object.keys(COMPARABLE).map(async (name) => {
@@ -81,7 +81,7 @@ async function sideBySide(chosen, by) {
       : [
           columns(
             figure(
-              "Reviews about privacy",
+              `Reviews about ${studied}`,
               asCounts ? "Counts." : "Share of all reviews, with its 95% interval.",
               (width) => intervalChart({ rows: rates, asCounts }, width),
             ),
@@ -151,7 +151,7 @@ function themeShares(counts, by, members, sizeOf, themesOf) {
       hoverArea(x, y, width, height, tip),
     );
   };
-  return figure("What they raise", "Each theme's share of that column's privacy reviews.", (width) =>
+  return figure("What they raise", `Each theme's share of that column's ${studied} reviews.`, (width) =>
     gridChart(
       { rows: themes.map(([row]) => row.theme), headings: members, marksOf, pitch: 31, leastWidth: 76, centred: true },
       width,

@@ -59,7 +59,7 @@ async function overviewPage(view, summary) {
       : columns(
           section(
             "Top complaints and requests",
-            concerns.length ? ranking(concerns.slice(0, 8)) : note("No review complains about privacy."),
+            concerns.length ? ranking(concerns.slice(0, 8)) : note(`No review complains about ${studied}.`),
             swatches(EKMAN_KEY),
             link(address({ page: "themes" }), "Explore all themes →"),
           ),
@@ -74,7 +74,7 @@ async function overviewPage(view, summary) {
                 ),
               ),
             news,
-            section("Top praise", praise.length ? ranking(praise.slice(0, 3)) : note("No review praises privacy.")),
+            section("Top praise", praise.length ? ranking(praise.slice(0, 3)) : note(`No review praises ${studied}.`)),
           ),
         ),
     leads,
@@ -103,7 +103,7 @@ function overviewHead({ counts, policies, apps, first_day, last_day, theme }, co
   }
   const [first] = concerns;
   return pageHead(
-    `${counts.privacy ? number(counts.privacy) : "None"} of ${counted(counts.analysed, "review")} ${counts.privacy > 1 ? "are" : "is"} about privacy`,
+    `${counts.privacy ? number(counts.privacy) : "None"} of ${counted(counts.analysed, "review")} ${counts.privacy > 1 ? "are" : "is"} about ${studied}`,
     first && [
       "The largest concern is ",
       link(address({ page: "themes", theme: first.id }), theme.get(first.id).theme),
@@ -130,9 +130,9 @@ function overviewFigures({ counts, prefiltered, policies, unreadable }, concerns
     },
     counts.analysed &&
       (prefiltered
-        ? { name: "About privacy", value: number(counts.privacy), detail: "a count, not a rate" }
+        ? { name: `About ${studied}`, value: number(counts.privacy), detail: "a count, not a rate" }
         : {
-            name: "About privacy",
+            name: `About ${studied}`,
             value: percent(share.value, digits),
             detail: `95% interval ${percent(share.low, digits)} to ${percent(share.high, digits)}`,
           }),

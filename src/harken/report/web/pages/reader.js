@@ -75,6 +75,7 @@ function answerList(view, policy, text, corpus) {
           cell.edit
             ? note(`Set by ${cell.edit.edited_by}. `, cell.edit.edit_reason, cell.edit.given && ` “${cell.edit.given}”`)
             : concern.assessable && note(measuredReliability(concern, cell.status === "does_not" ? "denial_" : "")),
+          cell.seen && note("Seen on the site: ", cell.seen),
           note(
             separated([
               evidence.length && html("span", "Sentences: ", separated(evidence.map(jump), ", ")),

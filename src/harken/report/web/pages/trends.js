@@ -5,7 +5,7 @@ const MOST_GAPS_NAMED = 5;
 async function trendsPage(view, summary) {
   const head = pageHead(
     "Trends",
-    "How often privacy comes up, as a share of all reviews, over time and from version to version.",
+    `How often ${studied} comes up, as a share of all reviews, over time and from version to version.`,
   );
   if (!summary.counts.privacy) return [head, noReviews(summary)];
   const [bar, pickers, days, origins] = await Promise.all([
@@ -20,7 +20,7 @@ async function trendsPage(view, summary) {
     summary,
     asCounts: origins.some((row) => row.prefiltered),
     selection: mentionSelection(view, topicOf(view)),
-    name: view.issue ?? summary.theme.get(view.theme)?.theme ?? "Privacy",
+    name: view.issue ?? summary.theme.get(view.theme)?.theme ?? studied[0].toUpperCase() + studied.slice(1),
   };
   const [overTime, versions, grid] = await Promise.all([
     days.length
@@ -45,7 +45,7 @@ async function topicPickers(view, summary) {
     dropdown(
       "Theme",
       "theme",
-      [["", "All privacy reviews"], ...summary.themes.map((theme) => [theme.theme_id, theme.theme])],
+      [["", `All ${studied} reviews`], ...summary.themes.map((theme) => [theme.theme_id, theme.theme])],
       { issue: "" },
     ),
     view.theme && [

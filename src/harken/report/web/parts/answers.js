@@ -60,6 +60,7 @@ async function policyCorpus() {
   const index = (rows, keyOf) => new Map(rows.map((row) => [keyOf(row), row]));
   const grades = index(corpus.grades, (row) => `${row.concern} ${row.status}`);
   const overruled = index(corpus.overruled, (row) => `${row.concern} ${row.policy}`);
+  const seenOnSites = index(corpus.seen, (row) => `${row.concern} ${row.policy}`);
   const concerns = corpus.concerns.map((concern, place) => ({ ...concern, place }));
   return {
     ...corpus,
@@ -68,8 +69,10 @@ async function policyCorpus() {
     policy: index(corpus.policies, (row) => row.policy),
     cell(policy, { concern, place }) {
       const status = corpus.statuses[policy.answers[place]],
-        edit = overruled.get(`${concern} ${policy.policy}`);
-      return { status, edit, reliability: edit ? "set by a person" : grades.get(`${concern} ${status}`)?.reliability };
+        edit = overruled.get(`${concern} ${policy.policy}`),
+        seen = seenOnSites.get(`${concern} ${policy.policy}`)?.site_evidence;
+      const graded = seen ? "seen on the site" : grades.get(`${concern} ${status}`)?.reliability;
+      return { status, edit, seen, reliability: edit ? "set by a person" : graded };
     },
   };
 }

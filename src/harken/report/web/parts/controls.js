@@ -149,7 +149,7 @@ async function filterBar(view, summary, without = []) {
 const noReviews = (summary) =>
   summary.counts.analysed
     ? emptyState(
-        "No review is about privacy",
+        `No review is about ${studied}`,
         `Harken read ${counted(summary.counts.analysed, "review")} and found none. Add more with `,
         code("harken reviews FILE"),
         ", or accept less certain ones with a lower ",
@@ -159,10 +159,10 @@ const noReviews = (summary) =>
     : emptyState("No reviews yet", "Add a file with a column of review text: ", code("harken reviews FILE"), ".");
 
 const noMatches = () =>
-  emptyState("Nothing matches", "No privacy review passes all of these filters. Loosen one, or clear them.");
+  emptyState("Nothing matches", `No ${studied} review passes all of these filters. Loosen one, or clear them.`);
 
 const prefilteredWarning = () =>
   warning(
     html("strong", "Counts, not rates. "),
-    "Some of these reviews look as if they were picked for being about privacy before Harken read them, so a share of all reviews would mislead. Add a full export, or filter to an app that has one.",
+    `Some of these reviews look as if they were picked for being about ${studied} before Harken read them, so a share of all reviews would mislead. Add a full export, or filter to an app that has one.`,
   );

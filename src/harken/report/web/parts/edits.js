@@ -89,8 +89,8 @@ const moveButton = (issue, theme, summary) =>
   }));
 
 const notPrivacyButton = (quote) =>
-  editButton("Not privacy", () => ({
-    title: "Mark as not about privacy",
+  editButton(`Not ${studied}`, () => ({
+    title: `Mark as not about ${studied}`,
     explanation: "The review leaves every issue and theme. You can undo this on the Data page.",
     path: "edits/not-privacy",
     fixed: { review_id: quote.review_id, app: quote.app ?? "" },

@@ -1,5 +1,8 @@
 // Themes and issues with their emotions, ratings and growth, and the orders in which they can be listed.
 
+// What the reviews were read for: privacy, or the topic of a model that the user trained.
+let studied;
+
 // Shares are ranked by the low end of their interval, so that one angry review does not lead the list.
 const ORDERS = {
   volume: { name: "Volume", worth: (topic) => topic.reviews },
