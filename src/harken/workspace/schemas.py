@@ -128,3 +128,8 @@ STORED = {
         }
     ),
 }
+
+# The concerns that users made: each one's row of the codebook, its file, and the `fit` that its figures belong to.
+STORED["own_concerns"] = pa.schema([*STORED["codebook"], ("definition", TEXT), ("fit", TEXT)])
+# What their classifiers made of each distinct sentence.
+STORED["own_codings"] = pa.schema([STORED["codings"].field(name) for name in ("sentence_id", "labels")])

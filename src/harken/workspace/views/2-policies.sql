@@ -19,7 +19,11 @@ QUALIFY old_policy IS NOT NULL;
 -- The labels that apply to each distinct sentence.
 CREATE VIEW coded AS
 SELECT sentence_id, concern, stance, score, place
-FROM (SELECT sentence_id, unnest(labels, recursive := true) FROM codings) JOIN codebook USING (concern)
+FROM (
+    SELECT sentence_id, unnest(labels, recursive := true) FROM codings
+    UNION ALL SELECT sentence_id, unnest(labels, recursive := true) FROM own_codings
+)
+JOIN codebook USING (concern)
 WHERE score >= threshold;
 
 -- `merit` orders a cell's sentences: a whole statement of a readable length makes better evidence than a fragment.
