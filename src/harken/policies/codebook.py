@@ -20,14 +20,18 @@ _FIGURES = ("sensitivity", "specificity", "precision", "f1")
 
 
 @cache
+def shipped_entries() -> dict[str, dict[str, Any]]:
+    return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+
+
+@cache
 def codebook() -> pa.Table:
-    """The stored table `codebook`. A workspace keeps a copy, since the figures belong to the model that coded it."""
-    entries = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+    """The shipped rows of `codebook`. A workspace keeps a copy, since the figures belong to the model that coded it."""
     measured = json.loads((WEIGHTS / "policy-encoder" / "reliability.json").read_text(encoding="utf-8"))
     rows = [
         {"concern": code, "assessable": True, **entry, "place": place, "threshold": THRESHOLD}
-        | (_reliability(measured[code], "") | _reliability(measured[f"{code}!"], "denial_") if code in measured else {})
-        for place, (code, entry) in enumerate(entries.items())
+        | (reliability_columns(measured[code], measured[f"{code}!"]) if code in measured else {})
+        for place, (code, entry) in enumerate(shipped_entries().items())
     ]
     return pa.Table.from_pylist(rows, STORED["codebook"])
 
@@ -44,6 +48,11 @@ def grade(examples: int, f1: float | None) -> str:
     return next(name for name, least in _LEAST_F1.items() if (f1 or 0) >= least)
 
 
+def reliability_columns(statements: Mapping[str, Any], denials: Mapping[str, Any]) -> dict[str, Any]:
+    """Each has the number of `positives` in a test, and the figures that could be measured on it."""
+    return _reliability(statements, "") | _reliability(denials, "denial_")
+
+
 def _reliability(measured: Mapping[str, Any], prefix: str) -> dict[str, Any]:
-    columns = {"reliability": grade(measured["positives"], measured["f1"]), "examples": measured["positives"]}
-    return {prefix + name: value for name, value in (columns | {name: measured[name] for name in _FIGURES}).items()}
+    columns = {"reliability": grade(measured["positives"], measured.get("f1")), "examples": measured["positives"]}
+    return {prefix + name: value for name, value in (columns | {name: measured.get(name) for name in _FIGURES}).items()}

@@ -1,0 +1,108 @@
+"""The labelled sentences of the concern replay, with embeddings that know nothing of the concerns."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow.parquet as pq
+
+from harken.models.encoder import Encoder
+from harken.models.policy_encoder import EMBEDDING_WIDTH, THRESHOLD, policy_encoder
+from harken.models.runtime import model_version, unit_rows
+from harken.policies.sentences import Sentence
+from harken.study.concerns.keywords import papers_sets
+from harken.study.concerns.pool import Features, Pool, distinct, is_test_policy, key_of
+from harken.study.concerns.words import word_table
+
+STOCK = "sentence-transformers/all-MiniLM-L6-v2"
+DATA = Path(os.environ.get("HARKEN_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "harken" / "replay"
+Rows = list[dict[str, Any]]
+
+# Where table 3 has none: a first guess from the concern's question, written before any result was seen.
+KEYWORDS = papers_sets() | {
+    "N4": ["collect+email+address"],
+    "N8": ["collect+content", "photos+messages"],
+    "N10": ["collect+location"],
+    "N11": ["we+use+cookies"],
+    "N12": ["use+information+improve"],
+    "N13": ["use+information+provide+service"],
+    "N16": ["share+service providers"],
+    "N21": ["merger+transfer"],
+    "SHARE": ["share+information+third"],
+    "SELL": ["sell+information"],
+    "LAW": ["disclose+law"],
+    "ACCESS": ["access+correct"],
+    "DELETE": ["request+delete"],
+    "OPTOUT": ["opt-out", "unsubscribe"],
+    "RETAIN": ["retain+long"],
+    "SECURE": ["security+protect"],
+    "CHILD": ["children+collect"],
+    "ABROAD": ["transfer+countries"],
+    "CONTACT": ["questions+contact"],
+    "DNT": ["do not track"],
+    "SENSOR": ["access+camera"],
+    "PUBLIC": ["public+other users"],
+}
+
+
+def replay_pool(*, validating: bool) -> tuple[Pool, Rows]:
+    """The pool, and the labelled row behind each of its own. To validate, a third of the train policies is the test."""
+    rows = labelled_rows()
+    vectors = stock_vectors(rows)
+    kept = [place for place, row in enumerate(rows) if row["split"] == "train" or not validating]
+    rows, vectors = [rows[place] for place in kept], vectors[kept]
+    is_test = [is_test_policy(row["policy"], 0) if validating else row["split"] == "test" for row in rows]
+    sentences = [Sentence(row["text"], row["heading"] or "", row["lead_in"] or "") for row in rows]
+    keys, first, only_test = distinct([key_of(sentence) for sentence in sentences], np.array(is_test))
+    features = Features(vectors, word_table(sentences)).take(first)
+    pool = Pool(keys, features, only_test, lambda wanted: [sentences[first[row]] for row in wanted], seed=0)
+    return pool, [rows[place] for place in first]
+
+
+def labelled_rows() -> Rows:
+    """`concerns` are a row's codes in either stance."""
+    rows = pq.read_table(DATA / "policies" / "model_labelled.parquet").to_pylist()
+    return [{**row, "concerns": {code.removesuffix("!") for code in row["codes"]}} for row in rows]
+
+
+def stock_vectors(rows: Rows) -> np.ndarray:
+    """As wide as the vectors that a workspace stores: cut to the main directions of the train rows."""
+    texts = [row["text"] for row in rows]
+    whole = _cached("stock", texts, lambda: _embed(texts))
+    train = whole[[row["split"] == "train" for row in rows]]
+    directions = np.linalg.eigh(train.T @ train).eigenvectors[:, -EMBEDDING_WIDTH:]
+    return unit_rows(whole @ directions)
+
+
+def shipped_findings(rows: Rows, code: str) -> np.ndarray:
+    """Where the shipped model finds the concern, in either stance."""
+    model = policy_encoder()
+    texts, headings, lead_ins = ([row[name] or "" for row in rows] for name in ("text", "heading", "lead_in"))
+    scores = _cached(model_version("policy-encoder"), texts, lambda: model.read(texts, headings, lead_ins).scores)
+    return (scores[:, [label.removesuffix("!") == code for label in model.labels]] >= THRESHOLD).any(axis=1)
+
+
+def _embed(texts: Sequence[str]) -> np.ndarray:
+    from ctranslate2.converters import TransformersConverter
+    from transformers import AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(STOCK)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(TransformersConverter(STOCK).convert(f"{scratch}/int8", quantization="int8"))
+        tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
+        np.savez(folder / "heads.npz")
+        tokens = tokenizer(list(texts), truncation=True, max_length=256)["input_ids"]
+        return unit_rows(Encoder(folder).pooled(tokens)).astype(np.float32)
+
+
+def _cached(model: str, texts: Sequence[str], compute: Callable[[], np.ndarray]) -> np.ndarray:
+    path = CACHE / f"{model}-{hashlib.sha256(repr(texts).encode()).hexdigest()[:12]}.npy"
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        np.save(path, compute())
+    return np.load(path)

@@ -1,0 +1,10 @@
+# The keyword sets in table 3 of Dima and Massey: those whose classifiers were both sensitive and specific.
+N5: [collect+browser+type, collect+operating+system]
+N6: [your+browsing+history]
+N7: [include+credit+history]
+N9: [collect+medical+information, collect+sensitive+information]
+N14: [use+information+advertising]
+N15: [advertisements+third+usage, advertisements+third+visit+collect-agree]
+N18: [material+change+prior, notice+change+notify, notice+change+prior, policy+change+notify, policy+change+prior]
+N19: [material+change+accept, notice+change+accept, policy+change+accept, you+opt-in+change]
+N20: [material+change+previous]
