@@ -1,5 +1,58 @@
-"""Commands."""
+"""`harken train`."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from harken.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
+from harken.cli.study.labels import StudyName
+from harken.cli.study.topics import command_line
+
 commands = typer.Typer()
+
+
+@commands.command()
+def train(
+    name: StudyName,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="The model's folder; by default STUDY-model.")
+    ] = None,
+    epochs: Annotated[
+        int,
+        typer.Option(min=1, max=100, metavar="N", help="Passes over the labels; the generator makes twice as many."),
+    ] = 3,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Train a model on a topic's labels (see `harken study topic`). If stopped, run it again to go on."""
+    from harken.study.training import require_extra
+
+    require_extra("Training", "torch")
+
+    from harken.cli.terminal import counted, say, showing_progress
+    from harken.study.store import open_study
+    from harken.study.topics.tasks import DOUBTFUL
+    from harken.study.training.lessons import lessons_of
+
+    study = open_study(workspace, name, "topic")
+    lessons, folder = lessons_of(study), output or Path(f"{study.name}-model")
+    say(
+        f"Training on {counted(len(lessons.relevance.training), 'label')} of relevance "
+        f"({len(lessons.relevance.held_out):,} more are held out), the issues of {len(lessons.issues):,} reviews "
+        f"and {counted(len(lessons.titles), 'title')}."
+    )
+    for warning in lessons.warnings():
+        say(warning, "yellow")
+
+    from harken.study.training.card import screen_summary
+    from harken.study.training.topic_model import train_model
+
+    with showing_progress() as progress:
+        trained = train_model(study, lessons, folder, epochs=epochs, progress=progress)
+    say(f"Wrote {folder}, with its card in README.md. {screen_summary(trained.screen)}")
+    if trained.doubtful:
+        say(
+            f"To improve it, label the {counted(trained.doubtful, 'review')} that it is least sure of, and train again:"
+        )
+        say(f"  {command_line(workspace, 'study', 'label', study.name, DOUBTFUL)}")
+    say(f"Next: {command_line(workspace, 'study', 'topic', 'evaluate', study.name)}")

@@ -1,0 +1,61 @@
+"""The workspace's reviews, as a study draws on them."""
+
+import random
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from harken.errors import HarkenError
+from harken.models.language import READABLE
+from harken.study.store import Study
+from harken.study.tasks import Item
+from harken.workspace.database import connect
+from harken.workspace.store import Store
+
+# Longer reviews are slow to label, and do not fit the encoder's window.
+FEWEST_WORDS, MOST_WORDS = 3, 110
+
+# A text's id is a hash, so this order is random, and does not depend on the order of the inputs.
+_POOL = """
+WITH drawn AS (
+    SELECT DISTINCT text_id, xor(text_id, $shuffle::UBIGINT) AS place
+    FROM current_records JOIN scores USING (text_id)
+    WHERE list_contains($languages, language) ORDER BY place LIMIT $most
+)
+SELECT min(text) AS text, min(app) AS app, coalesce(min(category), min(app), '') AS category
+FROM current_records JOIN drawn USING (text_id) GROUP BY drawn.place ORDER BY drawn.place
+"""
+
+
+def review_pool(study: Study, most: int, without: Collection[str] = ()) -> pa.Table:
+    """`text`, `app` and `category` of distinct English reviews, in the study's own random order."""
+    chosen = {"shuffle": random.Random(study.seed).getrandbits(64), "languages": list(READABLE), "most": most}
+    with connect(Store(study.root)) as database:
+        pool = database.sql(_POOL, params=chosen).to_arrow_table()
+    if not pool.num_rows:
+        raise HarkenError(f"{study.root} has no reviews in English. Add some with `harken reviews FILE`.")
+    return pool.filter(pc.invert(pc.is_in(pool["text"], pa.array(list(without), pa.string())))).combine_chunks()
+
+
+def texts_of(pool: pa.Table) -> pa.Array:
+    return pool["text"].combine_chunks()
+
+
+def fit_to_label(texts: pa.Array) -> np.ndarray:
+    words = pc.list_value_length(pc.utf8_split_whitespace(texts)).to_numpy()
+    return (words >= FEWEST_WORDS) & (words <= MOST_WORDS)
+
+
+def review_items(pool: pa.Table, rows: Collection[int] | np.ndarray) -> list[Item]:
+    chosen = pool.take(pa.array(rows, pa.int64())).to_pylist()
+    return [Item(row["text"], app=row["app"], hidden={"category": row["category"]}) for row in chosen]
+
+
+def study_folder(study: Study) -> Path:
+    """For a study's page, and for unfinished work."""
+    folder = study.root / "studies" / study.name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
