@@ -4,26 +4,47 @@ import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from threading import Event
 from typing import TypeVar
 
 import numpy as np
 
+from harken.errors import HarkenError
+
 Row = TypeVar("Row")
 Result = TypeVar("Result")
 
+
+def _workers() -> int:
+    if not (given := os.environ.get("HARKEN_WORKERS", "").strip()):
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if not given.isdecimal() or int(given) < 1:
+        raise HarkenError(f'HARKEN_WORKERS is "{given}". Set it to a number of cores, or unset it to use them all.')
+    return int(given)
+
+
 WEIGHTS = Path(__file__).parent / "weights"
-WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+WORKERS = _workers()
 # One thread a batch: threads that share a sum add it up in an order of their own.
 RUNTIME_OPTIONS = {"compute_type": "int8", "inter_threads": WORKERS, "intra_threads": 1}
 _BATCH_TOKENS = 1024
+# Ctrl-C reaches only the main thread. An engine gives its other threads this event, and sets it to stop them.
+ABANDONED: ContextVar[Event] = ContextVar("abandoned")
 
 
 @cache
 def model_version(name: str) -> str:
     return fingerprint(WEIGHTS / name)
+
+
+def shipped_version() -> str:
+    """Of all the shipped models together."""
+    versions = [model_version(folder.name) for folder in sorted(WEIGHTS.glob("*/"))]
+    return hashlib.sha256(" ".join(versions).encode()).hexdigest()[:12]
 
 
 def fingerprint(folder: Path) -> str:
@@ -51,9 +72,16 @@ def map_by_length(
         for size in [max(8, _BATCH_TOKENS // tokens)]
         for start in range(0, len(alike), size)
     ]
+    abandoned = ABANDONED.get(Event())
+
+    def run_batch(batch: list[int]) -> Sequence[Result]:
+        if abandoned.is_set():
+            raise CancelledError
+        return run([rows[position] for position in batch])
+
     results: dict[int, Result] = {}
     with ThreadPoolExecutor(WORKERS) as pool:
-        for batch, found in zip(batches, pool.map(lambda batch: run([rows[i] for i in batch]), batches), strict=True):
+        for batch, found in zip(batches, pool.map(run_batch, batches), strict=True):
             results.update(zip(batch, found, strict=True))
     return [results[position] for position in range(len(rows))]
 

@@ -1,10 +1,17 @@
 """Run a stage on only what it has not seen, keeping each batch as it finishes."""
 
+import math
 import shutil
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import chain
 
-from harken.engines.local import run_stage
+import pyarrow as pa
+
+from harken.engines.engine import current_engine
 from harken.engines.stage import Progress, Stage
-from harken.workspace.database import connect
+from harken.workspace.database import Database, connect
+from harken.workspace.schemas import STORED
 from harken.workspace.store import Store
 
 
@@ -21,8 +28,37 @@ def bring_up_to_date(store: Store, stage: Stage, unseen: str, progress: Progress
     store.manifest.computed[stage.table] = shards
     with connect(store) as database:
         database.execute(f"CREATE TEMP TABLE unseen AS {unseen}")
-        (total,) = database.execute("SELECT count(*) FROM unseen").fetchall()[0]
-        batches = database.sql("FROM unseen").to_arrow_reader(stage.batch_rows)
-        for result in run_stage(stage, batches, total, progress):
-            shards.append(store.write_shard(stage.table, result, folder))
+        for rows in _recovered(database, stage, current_engine().left_over(stage, store.scratch)):
+            shards.append(store.write_shard(stage.table, rows, folder))
+        shards += _computed(store, database, stage, folder, progress)
     shards.sort()
+
+
+def _recovered(database: Database, stage: Stage, left_over: Iterator[pa.Table]) -> Iterator[pa.RecordBatch]:
+    """One left-over result for each row of `unseen` that has any. Those rows are then taken out of it."""
+    if (first := next(left_over, None)) is None:
+        return
+    schema = STORED[stage.table]
+    keys = ", ".join(name for name in database.table("unseen").columns if name in schema.names)
+    batches = (batch for rows in chain([first], left_over) for batch in rows.cast(schema).to_batches())
+    database.register("left_over", pa.RecordBatchReader.from_batches(schema, batches))
+    database.execute(
+        f"CREATE TEMP TABLE recovered AS SELECT DISTINCT ON ({keys}) * FROM left_over SEMI JOIN unseen USING ({keys})"
+    )
+    database.execute(f"DELETE FROM unseen WHERE ({keys}) IN (SELECT ({keys}) FROM recovered)")
+    yield from database.table("recovered").to_arrow_reader(stage.batch_rows)
+
+
+def _computed(store: Store, database: Database, stage: Stage, folder: str, progress: Progress) -> list[str]:
+    (total,) = database.execute("SELECT count(*) FROM unseen").fetchall()[0]
+    if not total:
+        return []
+    engine, shards, done = current_engine(), [], 0
+    progress(stage.label, done, total)
+    batch_rows = min(stage.batch_rows, math.ceil(total / engine.lanes()))  # so that a small input uses every lane
+    with closing(engine.run(stage, database.table("unseen").to_arrow_reader(batch_rows), store.scratch)) as results:
+        for result in results:
+            shards.append(store.write_shard(stage.table, result, folder))
+            done += result.num_rows
+            progress(stage.label, done, total)
+    return shards
