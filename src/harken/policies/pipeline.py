@@ -34,3 +34,7 @@ def refresh_policies(store: Store, progress: Progress) -> None:
     store.replace_table("codebook", codebook())
     bring_up_to_date(store, coding_stage(), _UNCODED, progress)
     bring_up_to_date(store, comparing_stage(), _UNCOMPARED, progress)
+    if store.manifest.shards("own_concerns"):
+        from harken.study.concerns.column import refresh_columns
+
+        refresh_columns(store, progress)

@@ -31,7 +31,7 @@ _HOW_TO = """\
 
 
 class Example(NamedTuple):
-    """One with a `weight` is from a test policy and is never fitted to. It stands for that many in the measurement."""
+    """One with a `weight` is never fitted to. It stands for that many test sentences in the measurement."""
 
     sentence: Sentence
     answer: bool

@@ -8,19 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from harken.study.concerns.pool import Pool
+from harken.study.concerns.rates import Rate, shown, wilson
 from harken.study.concerns.similarity import USUAL_THRESHOLD, Similarity, Space, roc_threshold
 
 LEVELS = ("low", "medium", "high")
-_CASES = {1: ("Higher", "Higher"), 2: ("Higher", "Lower"), 3: ("Lower", "Higher"), 4: ("Lower", "Lower")}
-_Z = 1.959964
-
-
-class Rate(NamedTuple):
-    """With its 95% interval."""
-
-    value: float
-    low: float
-    high: float
+_CASES = {1: "higher, higher", 2: "higher, lower", 3: "lower, higher", 4: "lower, lower"}
 
 
 class Table(NamedTuple):
@@ -94,10 +86,7 @@ class Evaluation:
         return self.sensitivity.of(result.sensitivity), self.specificity.of(result.specificity)
 
     def case(self, result: Result) -> int:
-        sensitivity, specificity = self.levels(result)
-        if sensitivity is None or specificity is None:
-            return 5
-        return 1 + (sensitivity != "high") + 2 * (specificity != "high")
+        return case_of(*self.levels(result))
 
     def by_case(self) -> Table:
         """The paper's table 2. A sentence counts in every case that has a classifier for it."""
@@ -109,33 +98,30 @@ class Evaluation:
             candidates = len(frozenset().union(*(result.candidates for result in own)))
             found = [len(frozenset().union(*(one.found for one in own if one.space == space))) for space in spaces]
             rates = ([one.specificity for one in own], [one.sensitivity for one in own]) if case in _CASES else ([], [])
-            levels = " / ".join(_CASES.get(case, ["Undefined"]))
+            levels = _CASES.get(case, "undefined")
             share = f"{candidates / max(total, 1):.1%}"
             rows.append([case, levels, len(own), candidates, share, *found, *map(_spread, rates)])
-        spreads = (f"{rate} % min / mean / max" for rate in ("Specificity", "Sensitivity"))
-        found_with = (f"Found with {space}" for space in spaces)
-        return Table(["Case", "Spec. / sens.", "Classifiers", "Candidates", "Of all", *found_with, *spreads], rows)
+        found_by = (f"Found by\n{space}" for space in spaces)
+        headings = ["Case", "Specificity,\nsensitivity", "Classifiers", "Candidates", "Of all", *found_by]
+        return Table([*headings, "Specificity", "Sensitivity"], rows)
 
     def by_classifier(self) -> Table:
         """The paper's table 3 is the rows of case 1, which come first."""
-        headings = ["Case", "Concern", "Keywords", "Space", "Exemplars", "Cut", "Test", "Labelled"]
+        headings = ["Case", "Concern, keywords", "Space", "Exemplars", "Cut", "Labelled"]
         rows: list[list[object]] = [
             [
-                *(self.case(one), one.concern, one.keywords, one.space, one.exemplars, f"{one.threshold:.2f}"),
-                *(len(one.candidates), one.labelled, shown(one.sensitivity), shown(one.specificity)),
+                *(self.case(one), f"{one.concern} {one.keywords}", one.space, one.exemplars, f"{one.threshold:.2f}"),
+                *(f"{one.labelled:,} of {len(one.candidates):,}", shown(one.sensitivity), shown(one.specificity)),
             ]
             for one in sorted(self.results, key=self.case)
         ]
         return Table([*headings, "Sensitivity", "Specificity"], rows)
 
 
-def wilson(outcomes: Sequence[bool]) -> Rate | None:
-    hits, total = sum(outcomes), len(outcomes)
-    if not total:
-        return None
-    reach = _Z * (hits * (total - hits) / total + _Z**2 / 4) ** 0.5
-    low, high = ((hits + _Z**2 / 2 + side * reach) / (total + _Z**2) for side in (-1, 1))
-    return Rate(hits / total, max(low, 0), min(high, 1))
+def case_of(sensitivity: str | None, specificity: str | None) -> int:
+    if sensitivity is None or specificity is None:
+        return 5
+    return 1 + (sensitivity != "high") + 2 * (specificity != "high")
 
 
 def three_means(values: Sequence[float]) -> Levels:
@@ -151,10 +137,6 @@ def three_means(values: Sequence[float]) -> Levels:
     return Levels(tuple((totals[best] / sizes[best]).tolist()))
 
 
-def shown(rate: Rate | None) -> str:
-    return "undefined" if rate is None else f"{rate.value:.0%} ({100 * rate.low:.0f}–{100 * rate.high:.0f})"
-
-
 def _spread(rates: Sequence[Rate | None]) -> str:
     values = [100 * rate.value for rate in rates if rate]
-    return " / ".join(f"{value:.1f}" for value in (min(values), np.mean(values), max(values))) if values else "–"
+    return "/".join(f"{value:.0f}" for value in (min(values), np.mean(values), max(values))) if values else "–"

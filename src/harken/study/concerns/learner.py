@@ -92,10 +92,14 @@ def fit(concern: Concern, labelled: Features, answers: np.ndarray, background: F
     return Classifier(weighting, by_word, float(pulls @ echoes), linear, quadratic, float(pulls.sum()) - _BOUNDARY)
 
 
-def fit_in_pool(concern: Concern, pool: Pool, labels: Mapping[int, bool]) -> Classifier:
-    """From answers by row."""
-    answers = np.array(list(labels.values()), bool)
-    return fit(concern, pool.features.take(list(labels)), answers, pool.features.take(background_rows(pool, labels)))
+def fit_in_pool(
+    concern: Concern, pool: Pool, labels: Mapping[int, bool], outside: tuple[Features, list[bool]] | None = None
+) -> Classifier:
+    """From answers by row, and from those on sentences that the pool lacks."""
+    labelled, answers = pool.features.take(list(labels)), list(labels.values())
+    if outside:
+        labelled, answers = labelled.then(outside[0]), answers + outside[1]
+    return fit(concern, labelled, np.array(answers, bool), pool.features.take(background_rows(pool, labels)))
 
 
 def background_rows(pool: Pool, labelled: Mapping[int, object]) -> list[int]:
@@ -103,15 +107,15 @@ def background_rows(pool: Pool, labelled: Mapping[int, object]) -> list[int]:
 
 
 def most_doubtful(pool: Pool, margins: np.ndarray, offered: list[int], count: int = BATCH) -> list[int]:
-    """Train sentences near the boundary, with or without a keyword, and unlike each other."""
-    candidates = np.setdiff1d(pool.train_rows, offered, assume_unique=True)
+    """Train sentences near the boundary, with or without a keyword, and if possible unlike each other."""
+    candidates = pool.train_rows[~np.isin(pool.train_rows, offered)]
     shortlist = candidates[np.argsort(np.abs(margins[candidates]), kind="stable")[:_SHORTLIST]].tolist()
     vectors = pool.features.vectors
     chosen: list[int] = []
     for row in shortlist:
         if len(chosen) < count and not (vectors[chosen] @ vectors[row] >= _ALIKE).any():
             chosen.append(row)
-    return chosen
+    return (chosen + [row for row in shortlist if row not in chosen])[:count]
 
 
 def _weighting(concern: Concern, rows: Features, background: Features) -> _Weighting:

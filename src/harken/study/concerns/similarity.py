@@ -43,7 +43,7 @@ def latent_space(pool: Pool) -> Space:
 
 
 def roc_threshold(space: Space, exemplars: list[int], labels: Mapping[int, bool]) -> float | None:
-    """Where sensitivity plus specificity is greatest, each exemplar being scored by the others. None without a curve."""
+    """Where sensitivity plus specificity is greatest, with each exemplar scored by the others. None without a curve."""
     if len(exemplars) < 2 or len(set(labels.values())) < 2:
         return None
     rows = np.array(list(labels))

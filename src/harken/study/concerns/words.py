@@ -47,7 +47,7 @@ def columns_of(text: str) -> list[int]:
 
 
 def word_table(sentences: Sequence[Sentence]) -> sparse.csr_array:
-    """A row a sentence, with a weight for each of its stems, its neighbouring pairs of stems, and its heading's stems."""
+    """A row a sentence, with a weight for each of its stems, its pairs of neighbours, and its heading's stems."""
     rows, singles = _hashed(map(wording, sentences))
     neighbours = rows[1:] == rows[:-1]
     pairs = (singles[:-1] * 1_000_003 + singles[1:] * 7)[neighbours] // 4 * 2 | 2
@@ -56,8 +56,12 @@ def word_table(sentences: Sequence[Sentence]) -> sparse.csr_array:
     columns = np.concatenate([singles, pairs, headings + 1]) % COLUMNS
     cells = (np.ones(len(at), np.float32), (at.astype(np.int32), columns.astype(np.int32)))
     table = sparse.csr_array(cells, shape=(len(sentences), COLUMNS))
-    table.data = _WEIGHTS[table.indices % 4]
-    return table
+    return table_from(table.indices, table.indptr)
+
+
+def table_from(columns: np.ndarray, starts: np.ndarray) -> sparse.csr_array:
+    """A word table from its `indices` and `indptr`, which are all that needs saving."""
+    return sparse.csr_array((_WEIGHTS[columns & 3], columns, starts), shape=(len(starts) - 1, COLUMNS))
 
 
 def _hashed(texts: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,81 @@
+"""Start a concern's study, and keep its queues filled."""
+
+from pathlib import Path
+
+from harken.errors import HarkenError
+from harken.sources.text import read_text
+from harken.study.concerns import learner, stopping
+from harken.study.concerns.corpus import require_policies
+from harken.study.concerns.definition import parse_concern
+from harken.study.concerns.work import CHECK, EXEMPLARS, LEARN, TASKS, Work
+from harken.study.store import save_study
+from harken.study.tasks import Task
+from harken.workspace.store import Store
+
+_USUALLY_ENOUGH = 150
+
+
+def start(root: Path, file: Path, *, seed: int | None = None, batch: int | None = None) -> Work:
+    """Start the study, or give it the file's new wording and keywords. Every label is kept."""
+    from harken.study.concerns.exemplars import propose  # scikit-learn is slow to load, and no refill needs it
+
+    text = read_text(file)
+    concern = parse_concern(text, str(file))
+    require_policies(Store(root))
+    study = save_study(root, concern.code.lower(), "concern", text, seed)
+    for task in TASKS:
+        study.put_task(Task(task, concern.question, guidance=concern.guidance, refills=task in (LEARN, CHECK)))
+    work, state = Work(root, study.name), study.state()
+    keywords = [one.written for one in concern.keywords]
+    if state.get("keywords") != keywords:
+        study.drop_unlabelled(EXEMPLARS)
+    work.offer(EXEMPLARS, propose(work.pool, work.matches))
+    study.update_state({"keywords": keywords, "batch": batch or state.get("batch", learner.BATCH)})
+    return work
+
+
+def refill_task(root: Path, name: str, task: str) -> str:
+    work = Work(root, name)
+    return _check(work) if task == CHECK else _learn(work)
+
+
+def _learn(work: Work) -> str:
+    if work.pool.is_test.all():
+        raise HarkenError("Every policy fell on the test side of the split. Add more policies.")
+    margins, count = work.margins(work.fitted), work.study.state().get("batch", learner.BATCH)
+    work.offer(LEARN, learner.most_doubtful(work.pool, margins, [*work.queued(LEARN), *work.answers], count))
+    taught = [example.answer for example in work.examples.values() if example.weight is None]
+    advice = "Time to evaluate" if len(taught) >= _USUALLY_ENOUGH else f"Aim for 100 to {_USUALLY_ENOUGH} labels"
+    return (
+        f"Learned from {len(taught):,} labels, {sum(taught):,} of them yes. "
+        f"It finds {(margins >= 0).sum():,} of {len(work.pool):,} sentences. {advice}."
+    )
+
+
+def _check(work: Work) -> str:
+    """The queue is the search's log, so labels from the other tasks join it before anything more is drawn."""
+    pool, logged = work.pool, {item.key for item in work.queues[CHECK]}
+    others = [vote.item for vote in work.votes if vote.item.key not in logged]
+    work.study.add_items(CHECK, others)
+    # A draw from a pool that has since changed proves nothing about this one, and counts as any other label.
+    log = [
+        stopping.Reading(row, work.answers.get(row), item.hidden.get("drawn_from") == pool.identity)
+        for item in [*work.queues[CHECK], *others]
+        if (row := work.rows.get(item.key)) is not None
+    ]
+    verdict = stopping.verdict(log, len(pool))
+    promise = (
+        f"{stopping.CONFIDENCE:.0%} sure that the {verdict.found:,} found are at least "
+        f"{int(100 * verdict.least_recall)}% of the relevant sentences."
+    )
+    if stopping.may_stop(log, len(pool)):
+        return f"You may stop: {promise}"
+    rows, drawn = stopping.next_readings(pool, log, lambda: work.margins(stopping.teaching(log)))
+    work.offer(CHECK, rows, **({"drawn_from": pool.identity} if drawn else {}))
+    parts = [promise]
+    if rows:
+        parts.append(f"Now reading {'at random' if drawn else 'the likeliest'}.")
+        parts.append(f"{stopping.RECALL:.0%} takes about {verdict.draws_left:,} more labels, if none is missing.")
+    if undecided := sum(reading.answer is None for reading in log):
+        parts.append(f"Skipped or tied, and counted as missed until they are decided: {undecided:,}.")
+    return " ".join(parts)

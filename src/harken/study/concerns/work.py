@@ -1,0 +1,74 @@
+"""A concern's study as it stands: its file, the workspace's sentences, and what people have answered."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from harken.policies.sentences import Sentence
+from harken.study.concerns import learner
+from harken.study.concerns.corpus import features_of, open_pool
+from harken.study.concerns.definition import Example, parse_concern
+from harken.study.concerns.pool import Rows, key_of
+from harken.study.labels import decisions
+from harken.study.store import open_study
+from harken.study.tasks import Item
+
+# All ask the same question, so they share their labels.
+EXEMPLARS, LEARN, SAMPLE, CHECK = TASKS = ("exemplars", "learn", "sample", "check")
+
+
+class Work:
+    def __init__(self, root: Path, name: str) -> None:
+        self.study = open_study(root, name, "concern")
+        self.concern = parse_concern(self.study.definition, f"the file of the study {self.study.name}")
+        self.pool = open_pool(root, self.study.seed)
+        self.queues = {task: self.study.items(task) for task in TASKS}
+        self.votes = decisions(self.study, *TASKS)
+        keys = [item.key for items in self.queues.values() for item in items]
+        self.rows = self.pool.rows_of([*keys, *(key_of(example.sentence) for example in self.concern.examples)])
+
+    @cached_property
+    def examples(self) -> dict[str, Example]:
+        """By key: the file's own, and every decided label, even if its policy has gone. Weight 0 is not fitted to."""
+        found = {key_of(one.sentence): one for one in self.concern.examples if one.weight is None}
+        drawn = {item.key for item in self.queues[CHECK] if "drawn_from" in item.hidden}
+        for item, answer in ((vote.item, vote.answer) for vote in self.votes if vote.answer is not None):
+            is_test = self.pool.is_test[self.rows[item.key]] if item.key in self.rows else item.hidden.get("is_test")
+            unfitted = item.key not in found and (is_test or (item.key in drawn and not answer))
+            sentence = Sentence(item.text, item.heading, item.lead_in)
+            found[item.key] = Example(sentence, bool(answer), 0 if unfitted else None)
+        return found
+
+    @cached_property
+    def answers(self) -> dict[int, bool]:
+        """By row."""
+        return {self.rows[key]: one.answer for key, one in self.examples.items() if key in self.rows}
+
+    @cached_property
+    def fitted(self) -> dict[int, bool]:
+        """Those answers that the concern's classifier learns from."""
+        return {self.rows[k]: one.answer for k, one in self.examples.items() if k in self.rows and one.weight is None}
+
+    @cached_property
+    def matches(self) -> list[np.ndarray]:
+        """The rows of each keyword set."""
+        return [keywords.rows_in(self.pool) for keywords in self.concern.keywords]
+
+    def margins(self, labels: Mapping[int, bool]) -> np.ndarray:
+        """Of every row, having learned from these labels and from the examples that the workspace lacks."""
+        outside = [one for key, one in self.examples.items() if key not in self.rows and one.weight is None]
+        sentences, answers = tuple(one.sentence for one in outside), [one.answer for one in outside]
+        more = (features_of(sentences), answers) if outside else None
+        return learner.fit_in_pool(self.concern, self.pool, labels, more).margins(self.pool.features)
+
+    def queued(self, *tasks: str) -> list[int]:
+        return [self.rows[item.key] for task in tasks for item in self.queues[task] if item.key in self.rows]
+
+    def offer(self, task: str, rows: Rows, **hidden: str) -> None:
+        items = (
+            Item(*sentence, hidden={"is_test": bool(self.pool.is_test[row]), **hidden})
+            for row, sentence in zip(rows, self.pool.read(rows), strict=True)
+        )
+        self.study.add_items(task, items)
