@@ -20,7 +20,7 @@ def train(
     ] = None,
     epochs: Annotated[
         int,
-        typer.Option(min=1, max=100, metavar="N", help="Passes over the labels; the generator makes twice as many."),
+        typer.Option(min=1, max=100, metavar="N", help="Passes over the labels; the generator makes more."),
     ] = 3,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:

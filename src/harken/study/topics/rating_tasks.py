@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from harken.masking import masked
 from harken.models.prompts import title_case
 from harken.models.review_models import ReviewModels, review_models
 from harken.reviews.issues import issues_of
@@ -52,8 +53,8 @@ RATING_TASKS = {
     )
 }
 OURS, SHIPPED = "Your model", "Shipped privacy model"
-_SEARCHED = 30_000
-_READ_FOR_EACH, _WRITTEN_FOR_EACH = 8, 3  # sets of issues need more reviews than are rated
+_SEARCHED = 60_000
+_READ_FOR_EACH, _WRITTEN_FOR_EACH = 8, 5  # sets of issues need more reviews than are rated
 
 
 def draw_ratings(study: Study, models: ReviewModels, count: int) -> None:
@@ -88,11 +89,11 @@ def key_phrases(reviews: Sequence[str], corpus: Sequence[str]) -> list[list[str]
     """An extractive baseline: each review's two weightiest pairs of neighbouring words, stop words aside."""
     if not reviews:
         return []
-    weighing = TfidfVectorizer(stop_words="english", token_pattern=r"[^\W\d_][\w'’]+")
+    weighing = TfidfVectorizer(stop_words="english", token_pattern=r"\b[^\W\d_][\w'’]{1,19}\b")
     weight = dict(zip(weighing.fit(corpus).get_feature_names_out(), weighing.idf_, strict=True))
     found = []
     for review in reviews:
-        words = weighing.build_analyzer()(review) or review.lower().split()
+        words = weighing.build_analyzer()(masked(review)) or masked(review).lower().split()
         pairs = {" ".join(words[start : start + 2]): words[start : start + 2] for start in range(0, len(words), 2)}
         heaviest = sorted((-sum(weight.get(word, 0) for word in pair), phrase) for phrase, pair in pairs.items())
         found.append([title_case(phrase) for _, phrase in heaviest[:2]])

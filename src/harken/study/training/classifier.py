@@ -39,7 +39,7 @@ def train_classifier(run: Run, labelled: Mapping[str, bool], ordinary: Sequence[
 
     def examples(texts: Mapping[str, bool | None]) -> list[_Example]:
         read = network.read([encoding.ids for encoding in tokenizer.encode_batch(list(texts))])
-        before = {}
+        before: dict[int, torch.Tensor] = {}
         with torch.no_grad():
             for rows in by_length(range(len(read)), lambda row: len(read[row]), _BATCH_TOKENS, rng):
                 before.update(zip(rows, network([read[row] for row in rows]), strict=True))

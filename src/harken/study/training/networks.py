@@ -35,7 +35,8 @@ class Network(torch.nn.Module):  # type: ignore[misc]
 
     def read(self, rows: Sequence[Sequence[int]]) -> list[Tensor]:
         """What the lower part makes of each row of token ids."""
-        order, found = sorted(range(len(rows)), key=lambda row: len(rows[row])), {}
+        order = sorted(range(len(rows)), key=lambda row: len(rows[row]))
+        found: dict[int, Tensor] = {}
         for start in range(0, len(rows), _READ_TOGETHER):
             batch = order[start : start + _READ_TOGETHER]
             ids = padded([rows[row] for row in batch], fill=-1)
@@ -54,8 +55,9 @@ class Network(torch.nn.Module):  # type: ignore[misc]
     def attend(self, stack: str, parts: Sequence[Tensor], mask: Tensor, scale: float | None = None) -> Tensor:
         """`parts` are the queries, keys and values."""
         heads = int(self.file[f"{stack}/num_heads"])
-        split = (part.unflatten(-1, (heads, -1)).transpose(1, 2) for part in parts)
-        return functional.scaled_dot_product_attention(*split, attn_mask=mask, scale=scale).transpose(1, 2).flatten(2)
+        queries, keys, values = (part.unflatten(-1, (heads, -1)).transpose(1, 2) for part in parts)
+        seen = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=mask, scale=scale)
+        return seen.transpose(1, 2).flatten(2)
 
 
 class Bert(Network):

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,8 @@ from harken.study.training.networks import T5
 from harken.study.training.run import Run
 from harken.study.training.weights_file import WeightsFile
 
-PASSES_AN_EPOCH = 2
+_PASSES_AN_EPOCH = 2
+_FEWEST_STEPS_AN_EPOCH = 15  # few labels get more passes, or the new concepts are never learnt
 _RATE = 7e-4
 _BATCH_PIECES = 160  # of targets, since only the decoder runs
 _MOST_REPEATS = 15  # of an issue in one pass. Hark allows 2, but a small model has to learn the common wordings too
@@ -36,7 +38,7 @@ def train_writer(
     tokenizer.enable_truncation(INPUT_TOKENS)
 
     def pieces_of(text: str) -> list[str]:
-        return [tokenizer.id_to_token(piece) for piece in tokenizer.encode(text).ids]
+        return [tokenizer.id_to_token(piece) or _UNKNOWN for piece in tokenizer.encode(text).ids]
 
     titled = {title_prompt(names): title.lower() for names, title in titles.items()}
     targets = {issues_prompt(review): issues_target(own) for review, own in issues.items()} | titled
@@ -54,8 +56,10 @@ def train_writer(
         logits = network([read[prompt] for prompt in prompts], so_far)
         return functional.cross_entropy(logits.flatten(0, 1), wanted.flatten(), reduction="sum") / _BATCH_PIECES
 
-    batches = []
-    for _ in range(PASSES_AN_EPOCH * run.epochs):
+    batches: list[list[str]] = []
+    for passes in count():
+        if passes >= _PASSES_AN_EPOCH * run.epochs and len(batches) >= _FEWEST_STEPS_AN_EPOCH * run.epochs:
+            break
         reviews = capped(rng.sample(list(issues.items()), len(issues)), _MOST_REPEATS)
         prompts = [*(issues_prompt(review) for review, _ in reviews), *titled]
         batches += by_length(prompts, lambda prompt: len(written[prompt]), _BATCH_PIECES, rng)
@@ -90,7 +94,7 @@ def _update_copy_rates(path: Path, issues: Mapping[str, list[Issue]]) -> None:
         for word in word_starts(i.name)
     ]
     used, copied = Counter(word for word, _ in uses), Counter(word for word, is_copied in uses if is_copied)
-    for word, count in used.items():
+    for word, times in used.items():
         prior = _SHIPPED_RATE_WEIGHT * rates.get(word, 0.5)
-        rates[word] = min(0.99, round((copied[word] + prior) / (count + _SHIPPED_RATE_WEIGHT), 2))
+        rates[word] = min(0.99, round((copied[word] + prior) / (times + _SHIPPED_RATE_WEIGHT), 2))
     path.write_text(json.dumps({word: rate for word, rate in sorted(rates.items()) if rate > 0.5}), encoding="utf-8")

@@ -1,0 +1,110 @@
+import shutil
+from collections import Counter
+
+import pytest
+
+from harken.errors import HarkenError
+from harken.study.labels import Given, save_labels
+from harken.study.queues import next_items
+from harken.study.store import save_study
+from harken.study.tasks import Item
+from harken.study.topics.balance import balanced, category_of, length_of
+from harken.study.topics.candidates import nearest_pairs, verdict
+from harken.study.topics.definition import parse_topic
+from harken.study.topics.nli import NliModel, entailments
+from harken.study.topics.page import write_page
+from harken.study.topics.sample import draw_sample
+
+FILE = """\
+name: snooping
+concepts:
+  whereabouts: {keywords: [location], hypotheses: [The app knows where people are.]}
+  addressbook: {keywords: [contacts], hypotheses: [The app reads an address book.]}
+"""
+
+
+class WordJudge:
+    version = "words"
+
+    def __init__(self, stop_after=None):
+        self.asked, self.stop_after = [], stop_after
+
+    def entailment(self, pairs):
+        if self.stop_after and len(self.asked) >= self.stop_after:
+            raise KeyboardInterrupt
+        self.asked += pairs
+        return [0.9 * ("location" in premise or "contacts" in premise) for premise, _ in pairs]
+
+
+@pytest.mark.parametrize(
+    ("scores", "expected"),
+    [
+        ([0.4, 0.1], "maybe not"),
+        ([0.41], "undetermined"),
+        ([0.81], "maybe"),
+        *(([score] * count, "maybe") for score, count in ((0.71, 3), (0.61, 5), (0.51, 7))),
+        *(([score] * count, "undetermined") for score, count in ((0.8, 2), (0.7, 4), (0.6, 6))),
+    ],
+)
+def test_harks_rules(scores, expected):
+    assert verdict(scores) == expected
+
+
+def test_a_lopsided_pool_gives_a_balanced_start():
+    shapes = [(3, "Games")] * 50 + [(words, kind) for words in (3, 20, 40, 80) for kind in ("Games", "Bank")] * 2
+    items = [Item("word " * words, hidden={"category": kind}) for words, kind in shapes]
+    first = balanced(items, length_of, category_of)[:16]
+    assert set(Counter((length_of(item), category_of(item)) for item in first).values()) == {2}
+
+
+def test_a_long_review_is_judged_by_the_passage_that_matters():
+    review = "A lovely game with bright colours. " * 12 + "But it uploads my contacts."
+    [[(premise, hypothesis)]] = nearest_pairs(parse_topic(FILE, ""), [review], 1)
+    assert premise.endswith("my contacts.") and len(premise) < len(review) / 2 and "address book" in hypothesis
+
+
+def test_scoring_goes_on_after_a_stop(tmp_path):
+    pairs = [(f"review {number} of my {'contacts' if number % 2 else 'cat'}", "So.") for number in range(70)]
+    first, second = WordJudge(stop_after=1), WordJudge()
+    with pytest.raises(KeyboardInterrupt):
+        entailments(first, pairs, tmp_path / "saved", lambda *_: None)
+    assert entailments(second, pairs, tmp_path / "saved", lambda *_: None) == [0, 0.9] * 35
+    assert first.asked and sorted(first.asked + second.asked) == sorted(pairs)
+
+
+def test_a_sample_leads_to_issues_and_titles_and_keeps_its_labels(demo_workspace, tmp_path):
+    study = save_study(shutil.copytree(demo_workspace, tmp_path / "w"), "snooping", "topic", FILE)
+    drawn = draw_sample(study, WordJudge(), size=20, hypotheses=1)
+    assert drawn.sample == {"maybe": 10, "maybe not": 10}
+    assert next_items(study, "issues") == next_items(study, "titles") == []
+
+    items = study.items("relevance")
+    relevant = {item.key for item in items if item.hidden["verdict"] == "maybe"}
+    save_labels(study, "relevance", [Given(item.key, item.key in relevant, "ana") for item in items])
+    assert {item.key for item in next_items(study, "issues")} == relevant
+    names = ["Location Tracking", "Location Selling", "Hidden Location Use"]
+    answers = [f"{name} | complaint | whereabouts" for name in names] + ["Contacts Upload | complaint | addressbook"]
+    save_labels(study, "issues", [Given(*pair, "ana") for pair in zip(relevant, answers, strict=False)])
+    assert [sorted(item.text.splitlines()) for item in next_items(study, "titles")] == [sorted(names)]
+
+    assert draw_sample(study, WordJudge(), size=24, hypotheses=1, redraw=True).added == 4
+    assert study.items("relevance")[:20] == items
+    assert "24 reviews were drawn, and 20 of them" in write_page(study).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("labels", [("ENTAILMENT", "neutral"), ("neutral", "entailment"), ("good", "bad")])
+def test_the_order_of_labels_is_read_from_the_models_config(tmp_path, labels):
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    shape = {"hidden_size": 4, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 4}
+    model = transformers.BertForSequenceClassification(
+        transformers.BertConfig(vocab_size=5, id2label=dict(enumerate(labels)), **shape)
+    )
+    model.classifier.bias.data = torch.tensor([9.0, -9.0])
+    model.save_pretrained(tmp_path)
+    (tmp_path / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n")
+    judge = NliModel(str(tmp_path))
+    if "good" in labels:
+        with pytest.raises(HarkenError, match='no label "entailment", only good, bad'):
+            judge.entailment([("a", "b")])
+    else:
+        assert judge.entailment([("a", "b")]) == pytest.approx([float(labels[0] == "ENTAILMENT")], abs=0.01)

@@ -1,0 +1,51 @@
+import pyarrow as pa
+import pytest
+
+from harken.errors import HarkenError
+from harken.study.topics.definition import keyword_counts, parse_topic, starting_text
+
+FILE = """\
+name: Security
+concepts:
+  Takeover:
+    keywords: hack*, two factor
+    hypotheses:
+      - An account was hacked.
+"""
+
+
+@pytest.mark.parametrize("name", ["privacy", "security", "ease of use"])
+def test_every_starting_file_is_sound(name):
+    topic = parse_topic(starting_text(name), "t.yaml")
+    assert (topic.name, topic.concept_names.count("general")) == (name, 1)
+
+
+def test_a_file_as_people_type_it():
+    topic = parse_topic(FILE, "t.yaml")
+    assert (topic.name, topic.concept_names, topic.keywords) == (
+        "security",
+        ("takeover", "general"),
+        ["hack*", "two factor"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("Security", "../up", "line 1: .* cannot name a topic"),
+        ("Takeover", "account takeover", "line [34]: .*account takeover.* one word"),
+        ("keywords", "keyword", 'line 4: .*Did you mean "keywords"'),
+        ("hack*", "hack*, ?", "line 4: the keyword"),
+        ("hacked.", "hacked.\n      - An account was hacked.", "line 7: .* already on line 6"),
+        ("An account was hacked.", "hacked", "line 6: .* not a sentence"),
+        ("    hyp", "\thyp", "line 5: .* not tabs"),
+    ],
+)
+def test_a_mistake_is_given_its_line_and_cause(old, new, cause):
+    with pytest.raises(HarkenError, match=rf"t\.yaml, {cause}"):
+        parse_topic(FILE.replace(old, new), "t.yaml")
+
+
+def test_keywords_are_whole_words_and_never_patterns():
+    texts = pa.array(["HACKED by hackers", "a shack", "Two-factor", "pinned", "cant log", "axb", "a.b"])
+    assert keyword_counts(texts, ["hack*", "two factor", "pin", "can't log", "a.b"]).tolist() == [2, 0, 1, 0, 1, 0, 1]
