@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate, islice
 
 from harken.models.language import READABLE, languages
 from harken.policies.sentences import Sentence
@@ -10,6 +11,7 @@ from harken.policies.sentences import Sentence
 _SHORT_PAGE_WORDS = 200
 _LANGUAGE_SAMPLE = 15
 _LEAST_ENGLISH = 0.25
+_MOST_BANNER_SENTENCES = 4
 
 _PRACTICE = re.compile(
     r"""\b(?:privacy|personal(?:ly)?|confidential\w*|cookies?|collect\w*|disclos\w+|track(?:s|ed|ers?|ing)?
@@ -49,8 +51,10 @@ def why_unreadable(sentences: Sequence[Sentence]) -> str | None:
         return "The document holds no text. If it is a page that needs JavaScript, save it from a browser."
     if language := _foreign_language(sentences):
         return f'The text is in another language ("{language}"). Harken reads policies in English.'
-    is_short = sum(sentence.text.count(" ") + 1 for sentence in sentences) < _SHORT_PAGE_WORDS
-    practices = [sentence.text for sentence in sentences if _states_practice(sentence)]
+    words_so_far = accumulate(sentence.text.count(" ") + 1 for sentence in sentences)
+    is_short = all(words < _SHORT_PAGE_WORDS for words in words_so_far)
+    found = (sentence.text for sentence in sentences if _states_practice(sentence))
+    practices = list(islice(found, None if is_short else _MOST_BANNER_SENTENCES + 1))  # enough to settle a long page
     if (is_short or not practices) and (obstacle := _obstacle(sentences, practices)):
         return obstacle
     if _is_only_banner(sentences, practices):
@@ -89,6 +93,6 @@ def _obstacle(sentences: Sequence[Sentence], practices: Sequence[str]) -> str | 
 
 
 def _is_only_banner(sentences: Sequence[Sentence], practices: Sequence[str]) -> bool:
-    if not 0 < len(practices) <= 4 or not all(map(_BANNER_TALK.search, practices)):
+    if not 0 < len(practices) <= _MOST_BANNER_SENTENCES or not all(map(_BANNER_TALK.search, practices)):
         return False
     return any(_CONSENT_PROMPT.search(f"{sentence.heading} {sentence.text}") for sentence in sentences)

@@ -1,8 +1,9 @@
 """How long a policy is, and how hard to read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 
 from harken.policies.sentences import Sentence
 
@@ -14,7 +15,7 @@ _STOPS = (".", "?", "!")
 
 
 def word_count(sentences: Sequence[Sentence]) -> int:
-    return sum(len(_words(sentence.text)) for sentence in sentences)
+    return _count(_tokens(sentence.text for sentence in sentences))
 
 
 def reading_grade(sentences: Sequence[Sentence]) -> float | None:
@@ -22,20 +23,32 @@ def reading_grade(sentences: Sequence[Sentence]) -> float | None:
 
     List fragments and menu entries are left out: counted as sentences, they would make a policy look easy.
     """
-    whole = [_words(sentence.text) for sentence in sentences if sentence.text.rstrip("\"”’')").endswith(_STOPS)]
-    words = [word for sentence in whole for word in sentence]
+    whole = [sentence.text for sentence in sentences if sentence.text.rstrip("\"”’')").endswith(_STOPS)]
+    counts = list(map(syllables, _tokens(whole)))
+    words = len(counts) - counts.count(0)
     if not words:
         return None
-    return round(0.39 * len(words) / len(whole) + 11.8 * sum(map(syllables, words)) / len(words) - 15.59, 1)
+    return round(0.39 * words / len(whole) + 11.8 * sum(counts) / words - 15.59, 1)
 
 
 @lru_cache(maxsize=50_000)
 def syllables(word: str) -> int:
-    """An estimate from the spelling."""
+    """An estimate from the spelling, and 0 for what is no word, such as a dash."""
+    if not _is_word(word):
+        return 0
     letters = "".join(filter(str.isalpha, word.lower()))
     silent = bool(_SILENT_ENDING.search(letters)) and not _SOUNDED_ENDING.search(letters)
     return max(1, len(_VOWELS.findall(letters)) + len(_SPLIT_VOWELS.findall(letters)) - silent)
 
 
-def _words(text: str) -> list[str]:
-    return [word for word in text.split() if word.isalpha() or any(map(str.isalnum, word))]
+def _tokens(texts: Iterable[str]) -> list[str]:
+    return " ".join(texts).split()
+
+
+def _count(tokens: list[str]) -> int:
+    return len(tokens) - sum(not _is_word(token) for token in filterfalse(str.isalnum, tokens))
+
+
+@lru_cache(maxsize=50_000)
+def _is_word(token: str) -> bool:
+    return any(map(str.isalnum, token))

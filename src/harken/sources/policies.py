@@ -15,6 +15,7 @@ from harken.sources.archives import File, Skip, unpacked
 from harken.sources.columns import shortened
 from harken.sources.dates import DateOrder
 from harken.sources.documents import Block, blocks_of_file, blocks_of_text
+from harken.sources.documents.limits import FILE_BYTES
 from harken.sources.policy_files import DOCUMENTS, PolicyFile, find_policy_files, member_of
 from harken.sources.spellings import JOIN_APPS, Spellings
 from harken.sources.tables import TABLE_SUFFIXES, Field, Frame, Table, usable
@@ -94,7 +95,10 @@ def _read_document(file: PolicyFile, suffix: str | None = None) -> PolicyDocumen
     if file.path.exists() and not file.path.is_file():
         return replace(_blank(file, b""), reason="This is a pipe or a device. Save it to a file first.")
     try:
+        FILE_BYTES.check(file.path.stat().st_size)
         data = file.path.read_bytes()
+    except HarkenError as error:
+        return replace(_blank(file, b""), reason=str(error))
     except OSError as error:
         return replace(_blank(file, b""), reason=str(cannot_open(file.path, error)))
     return _filled(_blank(file, data), partial(blocks_of_file, data, suffix or file.path.suffix))

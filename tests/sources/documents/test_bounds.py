@@ -30,6 +30,11 @@ def test_no_space_after_a_full_stop():
     ]
 
 
+@pytest.mark.parametrize("space", ["\u2028", "\xa0", "\u3000"])
+def test_a_wide_space_before_a_stop(space):
+    assert sentence_texts(f"We keep 1. K{space}. Data  W")[0].startswith("We keep 1.")
+
+
 def test_a_run_on_is_cut_at_semicolons():
     pieces = sentence_texts("We use data " + "to run, mend and improve the app; " * 60 + "and for no more.")
     assert len(pieces) > 2

@@ -37,6 +37,20 @@ def test_a_markdown_table():
     ]
 
 
+def test_markdown_with_hard_spaces_and_padding():
+    assert read_markdown("##\xa0Storage\0\n\nWe keep:\n-\xa0notes")[1] == Block("notes", "Storage", "We keep:")
+
+
+def test_a_row_heading_reaches_as_far_as_its_span():
+    html = "<table><tr><th>Kind<th>Name<tr><td rowspan=80>Ads<td>first" + "<tr><td>next" * 79
+    assert read_html(html)[-1] == Block("next", "", "Name (Ads):")
+
+
+def test_a_table_too_wide_for_data_keeps_its_text():
+    html = "<table><tr><th>Data<th>Use" + ("<tr>" + "<td colspan=9999 rowspan=9999>kept" * 30) * 30
+    assert [block.lead_in for block in read_html(html) if block.text == "kept"] == [""] * 900
+
+
 def test_a_layout_table_labels_nothing():
     html = f"<table><tr><td><b>Moth</b><td><b>Help</b><tr><td><td><h2>Storage</h2>{BODY}</table>"
     assert read_html(html)[-1] == Block(BODY, "Storage")
@@ -57,6 +71,11 @@ def test_furniture_is_dropped():
     html = f"""<nav><a href=/>Start</a></nav><div role=dialog>Accept cookies?</div><script>let a</script>
                <p>{BODY}</p><!-- draft --><footer>Made by Moth</footer>"""
     assert read_html(html) == [Block(BODY)]
+
+
+def test_an_articles_own_footer_is_kept():
+    html = f"<main><article>{BODY}<footer>Dated 2026.</footer></article><div><footer>Made by Moth</footer></div></main>"
+    assert read_html(html) == [Block(BODY), Block("Dated 2026.")]
 
 
 def test_an_unclosed_menu_does_not_take_the_policy_with_it():

@@ -3,6 +3,7 @@
 import re
 
 from harken.errors import HarkenError
+from harken.sources.documents import limits
 from harken.sources.documents.docx import read_docx
 from harken.sources.documents.html import read_html
 from harken.sources.documents.markdown import read_markdown
@@ -18,8 +19,9 @@ DOCUMENT_SUFFIXES = (".txt", ".md", ".markdown", ".html", ".htm", ".xhtml", ".pd
 UNSUPPORTED_SUFFIXES = (".doc", ".rtf", ".odt", ".pages", ".mht", ".mhtml", ".webarchive")
 
 _HTML = re.compile(r"</(?:p|div|li|td|h[1-6]|body|html)>", re.IGNORECASE)
-_MARKDOWN_STRUCTURE = re.compile(r"^(?:#{1,6} +[^\W\d_]|#{2,6} |={3,} *$|\| ?:?-{3,}:? ?\|)", re.MULTILINE)
-_MARKDOWN_INLINE = re.compile(r"\]\((?:https?:|mailto:|[/#])|(?<![*\w])\*\*\w[^*\n]{0,200}(?<=\S)\*\*(?!\*)")
+# Here and in the other modules, a pattern starts with a character where it can: the search then skips ahead to it.
+_MARKDOWN_STRUCTURE = re.compile(r"\n(?:#{1,6} +[^\W\d_]|#{2,6} |={3,} *$|\| ?:?-{3,}:? ?\|)", re.MULTILINE)
+_MARKDOWN_INLINE = re.compile(r"\]\((?:https?:|mailto:|[/#])|\*(?<![*\w]\*)\*\w[^*\n]{0,200}(?<=\S)\*\*(?!\*)")
 
 
 def blocks_of_file(data: bytes, suffix: str) -> list[Block]:
@@ -27,6 +29,7 @@ def blocks_of_file(data: bytes, suffix: str) -> list[Block]:
     suffix = suffix.lower()
     if suffix in UNSUPPORTED_SUFFIXES:
         raise HarkenError(f"Harken does not read {suffix} files. Save it as DOCX, PDF, HTML or text.")
+    limits.FILE_BYTES.check(len(data))
     if data[:1024].lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and not data.lstrip().startswith(b"<")):
         return read_pdf(data)
     if suffix == ".docx":
@@ -41,12 +44,16 @@ def blocks_of_text(text: str) -> list[Block]:
     """Read text that has no file name to say whether it is plain, Markdown or HTML, such as a table's cell."""
     if text.lstrip().startswith("<") and _HTML.search(text):
         return read_html(text)
+    limits.TEXT.check(len(text))
     return read_markdown(text) if _is_markdown(text) else read_plain(text)
 
 
 def _is_markdown(text: str) -> bool:
     # Markdown joins neighbouring lines, which would ruin plain text with a paragraph a line and a stray "**".
-    signs = len(_MARKDOWN_STRUCTURE.findall(text)) + len(_MARKDOWN_INLINE.findall(text))
+    signs = len(_MARKDOWN_STRUCTURE.findall(f"\n{text}"))
+    signs += len(_MARKDOWN_INLINE.findall(text)) if "](" in text or "**" in text else 0
+    if not signs:
+        return False
     lines = [line.strip() for line in text.splitlines()]
     spaced = lines.count("") >= len(lines) / 10
-    return signs >= max(1, len(lines) / (100 if spaced else 10))
+    return signs >= len(lines) / (100 if spaced else 10)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import sentencex
@@ -9,6 +10,7 @@ import sentencex
 LONGEST_SENTENCE = 700
 _LONGEST_ASIDE = 300
 _WINDOW = 5_000
+_ABBREVIATION_REACH = 9  # the longest, with its stop and the two characters before it
 
 # "the end.Next one", but not "Example.Com", "ASP.Net" or a part of an address.
 GLUED_STOP = re.compile(
@@ -16,6 +18,8 @@ GLUED_STOP = re.compile(
         (?=(?!(?:Com|Net|Org|Gov|Edu|Co|Io)\b)(?:[A-Z][a-z]{1,30}|[A-Z]{3,30}|A)[ ,:’'])""",
     re.VERBOSE,
 )
+_ANY_STOP = re.compile(r"[.?!。]")
+_WIDE_SPACE = re.compile(r"[^\S\0-\x7f]")
 _PLAIN_STOP = re.compile(r"""[.?!]["”’)]? (?=["“]?[A-Z])""")
 _NEVER_LAST = re.compile(
     r"""(?:^|[\s(\[/])(?:(?i:e\.g|i\.e|eg|ie|viz|cf|vs?|incl|approx|attn)
@@ -45,15 +49,19 @@ def sentence_texts(paragraph: str) -> list[str]:
             sentences.append(paragraph[start:end])
             start = end
     sentences.append(paragraph[start:])
+    if len(paragraph) <= LONGEST_SENTENCE:
+        return list(filter(None, map(str.strip, sentences)))
     return [piece for sentence in sentences for piece in _cut_run_on(sentence.strip()) if piece]
 
 
 def _candidates(paragraph: str) -> Iterator[int]:
-    if not any(stop in paragraph[:-1] for stop in ".?!。"):
+    if not _ANY_STOP.search(paragraph, 0, len(paragraph) - 1):
         return
     # Windows keep the time linear whatever the library makes of thousands of brackets.
     for offset in range(0, len(paragraph), _WINDOW):
         window = paragraph[offset : offset + _WINDOW]
+        if not window.isprintable():
+            window = _WIDE_SPACE.sub(" ", window)  # sentencex panics at a space of more than one byte
         ends = accumulate(map(len, sentencex.segment("en", window)), initial=offset)
         for start, end in pairwise(ends):
             if end < offset + len(window) and (paragraph[end - 1] in " 。" or paragraph[end] == " "):
@@ -73,11 +81,17 @@ def _is_clear_stop(paragraph: str, start: int, end: int) -> bool:
 def _ends_sentence(before: str, after: str) -> bool:
     if not before or not after or _GOES_ON.match(after):
         return False
-    if _NUMBER_ALONE.fullmatch(before) or _NEVER_LAST.search(before):
+    never_last, sometimes_last = _abbreviation(before[-_ABBREVIATION_REACH:])
+    if never_last or _NUMBER_ALONE.fullmatch(before):
         return False
-    if _SOMETIMES_LAST.search(before):
+    if sometimes_last:
         return bool(_OPENER.match(after)) or (before.endswith("etc.") and after[0].isupper())
     return True
+
+
+@lru_cache(maxsize=20_000)
+def _abbreviation(ending: str) -> tuple[bool, bool]:
+    return bool(_NEVER_LAST.search(ending)), bool(_SOMETIMES_LAST.search(ending))
 
 
 def _cut_run_on(sentence: str) -> Iterator[str]:

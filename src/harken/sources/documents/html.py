@@ -1,11 +1,14 @@
 """Web pages. The walk is cautious: whatever is not plainly the site's furniture is kept, even if hidden."""
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from harken.sources.documents import limits
 from harken.sources.documents.html_tables import cell_labels
+from harken.sources.documents.html_tree import parse
 from harken.sources.documents.menus import without_menus
 from harken.sources.documents.outline import Block, Cell, Line, outline
 from harken.sources.documents.wrapping import rejoin
@@ -19,8 +22,13 @@ _INLINE = frozenset(
         "strong sub sup time tt u var wbr",
     )
 )
-_LANDMARKS = "nav, footer, [role=navigation], [role=contentinfo], [role=search]"
-_DIALOGS = "dialog, [role=dialog], [role=alertdialog], [id*=onetrust], [id*=ookie], [class*=ookie]"
+_ARTICLES = ("main", "article", "section")
+_SUSPECTS = (
+    "nav, footer, dialog, [role=navigation], [role=contentinfo], [role=search], [role=dialog], [role=alertdialog], "
+    "[id*=onetrust], [id*=ookie], [class*=ookie]"
+)
+_MOST_SUSPECTS_AROUND = 20  # each has all its text measured, so deeper ones are simply kept
+_LONGEST_BOLD_SEARCH = 5_000
 _BANNER_NAME = re.compile(r"onetrust-(?:banner|consent|pc)|cookiebotdialog|cookie[-_]?(?:banner|bar|popup)\b", re.I)
 _SPACE = re.compile(r"\s+")
 
@@ -31,23 +39,27 @@ class _Context(NamedTuple):
     preformatted: bool = False
     depth: int = 0
     cell: Cell | None = None
+    suspects: int = 0
 
 
 def read_html(html: str) -> list[Block]:
-    page = LexborHTMLParser(html)
+    return outline(without_menus(page_lines(html)))
+
+
+def page_lines(html: str) -> list[Line]:
+    page = parse(html)
     page.strip_tags(_NOT_TEXT)
-    if page.body is None:
-        return []
-    return outline(without_menus(_Walk(page.body).lines()))
+    return _Walk(page.body).lines() if page.body else []
 
 
-def _furniture(body: LexborNode) -> set[int]:
+def _is_furniture(node: LexborNode, page_length: int) -> bool:
     """Menus, footers and cookie banners, unless one holds most of the page, as after a forgotten closing tag."""
-    in_article = {node.mem_id for node in body.css(":is(main, article, section) footer")}
-    suspects = [node for node in body.css(_LANDMARKS) if node.mem_id not in in_article]
-    suspects += [node for node in body.css(_DIALOGS) if _is_banner(node)]
-    half = len(body.text(strip=True)) / 2
-    return {node.mem_id for node in suspects if len(node.text(strip=True)) < half or _is_all_links(node)}
+    role = (node.attributes.get("role") or "").lower()
+    is_landmark = node.tag in ("nav", "footer") or role in ("navigation", "contentinfo", "search")
+    ends_article = node.tag == "footer" and node.parent is not None and node.parent.tag in _ARTICLES
+    if (is_landmark and not ends_article) or _is_banner(node):
+        return len(node.text(strip=True)) < page_length / 2 or _is_all_links(node)
+    return False
 
 
 def _is_banner(node: LexborNode) -> bool:
@@ -59,22 +71,25 @@ def _is_banner(node: LexborNode) -> bool:
 
 
 def _is_all_links(node: LexborNode) -> bool:
-    return sum(len(link.text(strip=True)) for link in node.css("a[href]")) > 0.8 * len(node.text(strip=True))
+    most = 0.8 * len(node.text(strip=True))
+    return any(linked > most for linked in accumulate(len(link.text(strip=True)) for link in node.css("a[href]")))
 
 
 class _Walk:
     """Gathers text until a block starts or ends. It keeps its own stack, as old pages nest thousands deep."""
 
     def __init__(self, body: LexborNode) -> None:
-        self._pending: list[tuple[LexborNode | None, _Context]] = [(body, _Context())]
-        self._skipped = _furniture(body)
+        self._pending: list[tuple[LexborNode | None, _Context, int]] = [(body, _Context(), 0)]
+        self._suspects = {node.mem_id for node in body.css(_SUSPECTS)}
+        self._page_length = len(body.text(strip=True))
+        limits.TEXT.check(self._page_length)
         self._labels: dict[int, str | None] = {}
         self._runs: list[tuple[str, _Context]] = []
         self._lines: list[Line] = []
 
     def lines(self) -> list[Line]:
         while self._pending:
-            node, context = self._pending.pop()
+            node, context, level = self._pending.pop()
             if node is None:
                 self._end_block()
             elif node.tag == "-text":
@@ -82,11 +97,16 @@ class _Walk:
                 self._runs.append((text if context.preformatted else _SPACE.sub(" ", text), context))
             elif node.tag == "br":
                 self._runs.append((" " if context.is_heading else "\n", context))
-            elif node.tag != "-comment" and node.mem_id not in self._skipped:
-                self._enter(node, context)
+            elif node.tag != "-comment":
+                self._enter(node, context, level)
         return self._lines
 
-    def _enter(self, node: LexborNode, context: _Context) -> None:
+    def _enter(self, node: LexborNode, context: _Context, level: int) -> None:
+        limits.HTML_DEPTH.check(level)
+        if node.mem_id in self._suspects and context.suspects < _MOST_SUSPECTS_AROUND:
+            if _is_furniture(node, self._page_length):
+                return
+            context = context._replace(suspects=context.suspects + 1)
         if node.tag == "table":
             self._labels.update(cell_labels(node))
         elif node.mem_id in self._labels:
@@ -96,9 +116,9 @@ class _Walk:
             context = context._replace(cell=Cell(label), depth=0)
         if node.tag not in _INLINE and not self._is_inline_button(node):
             self._end_block()
-            self._pending.append((None, context))
+            self._pending.append((None, context, level))
         inner = _inside(node, context)
-        self._pending.extend((child, inner) for child in reversed(list(node.iter(include_text=True))))
+        self._pending.extend((child, inner, level + 1) for child in reversed(list(node.iter(include_text=True))))
 
     def _is_inline_button(self, node: LexborNode) -> bool:
         return node.tag == "button" and any(text.strip() for text, _ in self._runs[-3:])
@@ -109,18 +129,26 @@ class _Walk:
         if not contexts:
             return
         first = contexts[0]
-        bold_text = " ".join("".join(text if context.bold else " " for text, context in runs).split())
+        bold = _bold_text(runs)
         for line in rejoin("".join(text for text, _ in runs).split("\n")):
             self._lines.append(
                 Line(
                     line.text,
                     is_heading=first.is_heading,
-                    bold=line.text in bold_text,
+                    bold=line.text in bold,
                     depth=first.depth,
                     indent=line.indent if first.preformatted else 0,
                     cell=first.cell,
                 )
             )
+        limits.LINES.check(len(self._lines))
+
+
+def _bold_text(runs: list[tuple[str, _Context]]) -> str | set[str]:
+    """What a line must be in to count as bold: the bold text or, where that is too long to search, its lines."""
+    text = "".join(text if context.bold or text == "\n" else " " for text, context in runs)
+    whole = " ".join(text.split())
+    return whole if len(whole) <= _LONGEST_BOLD_SEARCH else {" ".join(line.split()) for line in text.split("\n")}
 
 
 def _inside(node: LexborNode, context: _Context) -> _Context:

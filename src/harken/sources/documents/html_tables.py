@@ -1,28 +1,33 @@
 """The column and row headings that explain each cell of an HTML table."""
 
-from collections.abc import Iterator
+from itertools import accumulate
 
 from selectolax.lexbor import LexborNode
 
 from harken.sources.documents.shapes import is_statement, tidy
 
 _LONGEST_LABEL = 120
+_LONGEST_COLUMN_NAME = 1_000
 _WIDEST_SPAN = 50
+_MOST_COLUMNS = 250
 
 _Row = list[tuple[int, LexborNode]]
 
 
 def cell_labels(table: LexborNode) -> dict[int, str | None]:
     """A label for each cell, by node id: None for a column heading. Empty for a table that only lays out the page."""
+    if any(section.css_first("table, h1, h2") for section in table.iter() if section.is_element_node):
+        return {}
     rows = [row for row in _grid(table) if any(cell.text(strip=True) for _, cell in row)]
-    if sum(len(row) > 1 for row in rows) < 2 or len(table.css("table, h1, h2")) > 1:  # `css` finds the table itself too
+    if sum(len(row) > 1 for row in rows) < 2:
         return {}
     labels: dict[int, str | None] = {}
     columns: dict[int, str] = {}
     row_heading = ""
     for row in rows:
         if not columns and len(row) > 1 and row is not rows[-1] and _is_header(row, is_first=row is rows[0]):
-            columns = {column + n: _text(cell) for column, cell in row for n in range(_span(cell, "colspan"))}
+            for column, cell in row:
+                columns |= dict.fromkeys(range(column, column + _width(cell)), _text(cell)[-_LONGEST_COLUMN_NAME:])
             labels.update({cell.mem_id: None if _only_names_column(cell) else "" for _, cell in row})
             continue
         for column, cell in row:
@@ -32,27 +37,31 @@ def cell_labels(table: LexborNode) -> dict[int, str | None]:
     return labels
 
 
-def _grid(table: LexborNode) -> Iterator[_Row]:
-    """Each row's cells with their column numbers, allowing for cells that span rows or columns."""
+def _grid(table: LexborNode) -> list[_Row]:
+    """Each row's cells with their column numbers, allowing for spans. No rows if it is too wide to hold data."""
+    grid: list[_Row] = []
     taken_until: dict[int, int] = {}
-    rows = [row for section in table.iter() for row in section.iter() if row.tag == "tr"]
-    for number, row in enumerate(rows):
+    for row in (row for section in table.iter() for row in section.iter() if row.tag == "tr"):
         cells, column = [], 0
-        for cell in row.iter():
-            if cell.tag not in ("td", "th"):
-                continue
-            while taken_until.get(column, 0) > number:
+        for cell in (cell for cell in row.iter() if cell.tag in ("td", "th")):
+            while taken_until.get(column, 0) > len(grid):
                 column += 1
+            if column >= _MOST_COLUMNS:
+                return []
             cells.append((column, cell))
-            for _ in range(_span(cell, "colspan")):
-                taken_until[column] = number + _span(cell, "rowspan")
-                column += 1
-        yield cells
+            taken_until |= dict.fromkeys(range(column, column + _width(cell)), len(grid) + _span(cell, "rowspan"))
+            column += _width(cell)
+        grid.append(cells)
+    return grid
+
+
+def _width(cell: LexborNode) -> int:
+    return min(_span(cell, "colspan"), _WIDEST_SPAN)
 
 
 def _span(cell: LexborNode, attribute: str) -> int:
     value = (cell.attributes.get(attribute) or "").strip()[:4]
-    return min(max(int(value), 1), _WIDEST_SPAN) if value.isdecimal() else 1
+    return max(int(value), 1) if value.isdecimal() else 1
 
 
 def _is_header(row: _Row, *, is_first: bool) -> bool:
@@ -64,7 +73,9 @@ def _is_header(row: _Row, *, is_first: bool) -> bool:
 
 
 def _is_bold(cell: LexborNode) -> bool:
-    return sum(len(part.text(strip=True)) for part in cell.css("b, strong")) >= len(cell.text(strip=True))
+    whole = len(cell.text(strip=True))
+    bold = accumulate((len(part.text(strip=True)) for part in cell.css("b, strong")), initial=0)
+    return any(so_far >= whole for so_far in bold)
 
 
 def _only_names_column(cell: LexborNode) -> bool:

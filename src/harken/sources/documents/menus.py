@@ -30,9 +30,9 @@ def without_menus(lines: Sequence[Line]) -> list[Line]:
 
 def _is_label(line: Line) -> bool:
     text = split_marker(line.text)[1]
-    if line.cell or line.is_heading or text.endswith((".", ":", ";")) or ". " in text:
+    if len(text) > 60 or line.cell or line.is_heading or text.endswith((".", ":", ";")) or ". " in text:
         return False
-    return len(text) <= 60 and not is_statement(text)
+    return not is_statement(text)
 
 
 def _unless_menu(run: list[Line]) -> list[Line]:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from harken.sources.documents import limits
 from harken.sources.documents.bounds import sentence_texts
 from harken.sources.documents.shapes import asks, could_be_heading, is_statement, is_title_case, split_marker
 
 _LONGEST_LEAD_IN = 300
 _LONGEST_HEADING = 200
 _SHORT_ITEM = 60
+_MOST_OPEN_LISTS = 100  # beyond these, the outermost are forgotten
 _NUMBERED = ("number", "decimal", "roman", "letter")
 _ANNOUNCES = re.compile(r"\b(?:following|follows|below|these|includ\w+|such as|for example)\b", re.IGNORECASE)
 _FIRST_NUMBER = re.compile(r"\(?(?:(?:\d+\.)*1|[aAiI])(?:\)|\.?(?![\d.]))")
@@ -46,6 +48,7 @@ class Line(NamedTuple):
 
 
 def outline(lines: Sequence[Line]) -> list[Block]:
+    limits.LINES.check(len(lines))
     state = _Outline()
     for index, line in enumerate(lines):
         state.add(line, lines[index + 1 : index + 3])
@@ -145,6 +148,7 @@ class _Outline:
             if self.lists and not self.lists[-1].style:
                 self.lists.pop()
             self.lists.append(_List(style, self._introduction(), text))
+            del self.lists[:-_MOST_OPEN_LISTS]
         elif self.previous.endswith(":"):
             self.lists = []
             self.lists.append(_List("", self._introduction(), text))
@@ -155,7 +159,7 @@ class _Outline:
         first = self.lists[0].first_item
         if text[0].islower() or self.previous.endswith(_CONTINUES):
             return True
-        if text.endswith(":") or (_NEW_THOUGHT.match(text) and text.split()[0] != first.split()[0]):
+        if text.endswith(":") or (_NEW_THOUGHT.match(text) and _first_word(text) != _first_word(first)):
             return False
         if first.endswith("."):
             return first[0].isupper() and text.endswith(".") and len(text) < 3 * len(first)
@@ -176,6 +180,10 @@ class _Outline:
     def _lead_in(self) -> str:
         inner = self.lists[-1].lead_in if self.lists else ""
         return _clip(f"{self.cell_label} {inner}")
+
+
+def _first_word(text: str) -> str:
+    return text[:_LONGEST_HEADING].split()[0]
 
 
 def _is_body(text: str) -> bool:

@@ -1,22 +1,16 @@
 """PDF files: paragraphs are rebuilt from where the lines sit on the page."""
 
-import json
 import re
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 from harken.errors import HarkenError
+from harken.sources.documents.apart import apart
 from harken.sources.documents.outline import Block
+from harken.sources.documents.pdf_pages import read_pages
 from harken.sources.documents.plain import read_plain
-
-# -P keeps this folder, whose html.py would hide the standard library's, off the worker's path.
-WORKER = [sys.executable, "-P", str(Path(__file__).with_name("pdf_worker.py"))]
-TIME_LIMIT_SECONDS = 60.0
 
 _EDGE_LINES = 2
 _STAMP_CHARACTERS = 60
@@ -38,15 +32,7 @@ def read_pdf(data: bytes) -> list[Block]:
 
 
 def _extract(data: bytes) -> list[list[_Line]]:
-    try:
-        worker = subprocess.run(WORKER, input=data, capture_output=True, timeout=TIME_LIMIT_SECONDS, check=False)
-    except subprocess.TimeoutExpired as error:
-        raise HarkenError(f"The PDF was not read within {TIME_LIMIT_SECONDS:g} seconds. Save it as text.") from error
-    if worker.returncode and b"incorrect password" in worker.stderr.lower():
-        raise HarkenError("The PDF is locked with a password. Save a copy without one.")
-    if worker.returncode:
-        raise HarkenError("The PDF is damaged. Download or export it again.")
-    pages = json.loads(worker.stdout)
+    pages = apart(read_pages, data, HarkenError("The PDF is damaged. Download or export it again."))
     scanned = sum(page["has_image"] and _is_bare(page["lines"]) for page in pages)
     if scanned > len(pages) / 2 or not any(page["lines"] for page in pages):
         raise HarkenError("The PDF is a scan or has no text, and needs OCR.")

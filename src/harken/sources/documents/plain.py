@@ -2,28 +2,35 @@
 
 import re
 
+from harken.sources.documents import limits
 from harken.sources.documents.bounds import GLUED_STOP, OPENERS
 from harken.sources.documents.menus import without_menus
-from harken.sources.documents.outline import Block, outline
+from harken.sources.documents.outline import Block, Line, outline
 from harken.sources.documents.wrapping import rejoin
 
 # Where a copied page lost a line break: "SecurityWe encrypt", "such as:Email address".
 _LOST_BREAK = re.compile(
-    rf"(?=[A-Z])(?:(?:(?<=[a-z]{{3}})|(?<=[A-Z]{{4}}))(?=(?:{OPENERS}),? [a-z])|(?<=[a-z]{{2}}[:;])(?=[A-Z][a-z]+ ))"
+    rf"""[A-Z](?<=[A-Za-z:;].)(?<=(?:
+        (?:(?<=[a-z]{{3}})|(?<=[A-Z]{{4}}))(?=(?:{OPENERS}),?\ [a-z]) | (?<=[a-z]{{2}}[:;])(?=[A-Z][a-z]+\ )
+    ).)""",
+    re.VERBOSE,
 )
 _GLUED_WORDS = re.compile(r"(?<![^ ])([A-Z]?[a-z]{2,20}|\d{4})([A-Z][a-z]{1,20})(?= )")
 _MANY_LOST_BREAKS = 5
 
 
 def read_plain(text: str) -> list[Block]:
+    limits.TEXT.check(len(text))
     lines = rejoin(text.splitlines())
     mended = _restore_breaks("\f".join(line.text for line in lines)).split("\f")
-    parts = [line._replace(text=part) for line, whole in zip(lines, mended, strict=False) for part in whole.split("\n")]
+    parts = [
+        Line(part, indent=line.indent) for line, whole in zip(lines, mended, strict=False) for part in whole.split("\n")
+    ]
     return outline(without_menus(parts))
 
 
 def _restore_breaks(text: str) -> str:
-    text, lost = GLUED_STOP.subn("\\g<0>\n", _LOST_BREAK.sub("\n", text))
+    text, lost = GLUED_STOP.subn("\\g<0>\n", _LOST_BREAK.sub("\n\\g<0>", text))
     if lost < _MANY_LOST_BREAKS:
         return text
     # "DataUsage" is two words if each also stands alone somewhere; "PayPal" is one.

@@ -1,6 +1,7 @@
 """What a line of text looks like: a bullet, a heading, a statement."""
 
 import re
+from functools import lru_cache
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b\u2060\ufeff]")
 _MARKER = re.compile(
@@ -29,6 +30,8 @@ _DETAIL = re.compile(r"@|://|www\.|\d{3}|\d[/.]\d|: \S")
 
 def tidy(text: str) -> str:
     """One space between words, and no invisible characters."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
@@ -41,6 +44,7 @@ def split_marker(text: str) -> tuple[str, str]:
     return style, text[marker.end() :]
 
 
+@lru_cache(maxsize=8)  # a line is asked about several times in a row
 def is_statement(text: str) -> bool:
     """Whether a short line asserts something ("We never sell data") rather than names a topic ("Data we sell")."""
     if text.endswith("?") or _ASKS.match(text):
@@ -48,6 +52,7 @@ def is_statement(text: str) -> bool:
     return bool(_SPEAKS.match(text) or _VERB.search(_RELATIVE_CLAUSE.sub("", text)))
 
 
+@lru_cache(maxsize=8)  # a list's first item, of any length, is asked about for each item after it
 def is_title_case(text: str) -> bool:
     return not any(word[0].islower() and word not in _SMALL_WORDS for word in text.split())
 
@@ -61,10 +66,13 @@ def could_be_heading(text: str, *, bold: bool = False) -> bool:
     if len(text) > 120:
         return False
     marker, title = split_marker(text)
-    if not title[:1].isupper() or title[-1] in ",;" or ". " in title or _DETAIL.search(title) or is_statement(title):
+    if not title[:1].isupper() or title[-1] in ",;" or ". " in title:
         return False
     if title[-1] in ".!":
-        return bool(marker or bold) and is_title_case(title) and not title.isupper()
-    if title[-1] == ":":
-        return bold or is_title_case(title)
-    return bold or asks(title) or title.count(" ") < (14 if is_title_case(title) else 9)
+        fits = bool(marker or bold) and is_title_case(title) and not title.isupper()
+    elif title[-1] == ":":
+        fits = bold or is_title_case(title)
+    else:
+        spaces = title.count(" ")
+        fits = bold or spaces < 9 or asks(title) or (spaces < 14 and is_title_case(title))
+    return fits and not _DETAIL.search(title) and not is_statement(title)

@@ -5,26 +5,33 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
+from harken.sources.documents import limits
 from harken.sources.documents.outline import Line
 from harken.sources.documents.shapes import could_be_heading, is_title_case, split_marker, tidy
 
 _NARROWEST, _WIDEST = 30, 160
-_DANGLING = re.compile(r"(?:^| )(?:a|an|the|of|to|in|on|at|by|for|from|with|our|your|that|as|is|are|we|may|not|any)$")
+_DANGLING = frozenset(
+    re.findall(r"\w+", "a an the of to in on at by for from with our your that as is are we may not any")
+)
 _STOPS = (".", "?", "!", '."', ".”", ".)")
 
 
 def rejoin(raw_lines: Sequence[str]) -> list[Line]:
     """Paragraphs from physical lines. A blank line always ends one."""
+    limits.LINES.check(len(raw_lines))
     lines = [tidy(line) for line in raw_lines]
-    width = _margin(lines)
+    width = _margin(lines) if len(lines) > 2 else None
     paragraphs: list[tuple[int, list[str]]] = []
     before, in_list, marked = "", False, False
     for raw, line in zip(raw_lines, lines, strict=True):
-        indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
+        if not line:
+            before = ""
+            continue
+        indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4))
         hangs = marked and indent > paragraphs[-1][0] and not split_marker(line)[0]
-        if line and before and (hangs or _runs_on(before, line, width, in_list and not marked)):
+        if before and (hangs or _runs_on(before, line, width, in_list and not marked)):
             paragraphs[-1][1].append(line)
-        elif line:
+        else:
             last = paragraphs[-1][1][-1] if paragraphs else ""
             in_list = last.endswith(":") or (in_list and not last.endswith(_STOPS))
             marked = bool(split_marker(line)[0])
@@ -52,14 +59,20 @@ def _runs_on(line: str, following: str, width: float | None, in_bare_list: bool)
         return full and following.startswith("(") and marker != "number" and line.endswith((",", " and", " or"))
     if following[0].islower():
         ends_item = line.endswith((";", "; and", "; or"))
-        return (full and not (ends_item and in_bare_list)) or not in_bare_list or bool(_DANGLING.search(line))
+        return (full and not (ends_item and in_bare_list)) or not in_bare_list or _dangles(line)
     if line.endswith(_STOPS):
         return full and not could_be_heading(following)
     if could_be_heading(line) and (is_title_case(line) or not full):
-        return bool(_DANGLING.search(line)) and not is_title_case(line) and width is not None
-    return full or bool(_DANGLING.search(line)) or (not in_bare_list and line.endswith((",", "(", " and", " or")))
+        return width is not None and _dangles(line) and not is_title_case(line)
+    return full or _dangles(line) or (not in_bare_list and line.endswith((",", "(", " and", " or")))
+
+
+def _dangles(line: str) -> bool:
+    return line.rpartition(" ")[2] in _DANGLING
 
 
 def _join(parts: Sequence[str]) -> str:
+    if len(parts) == 1:
+        return parts[0]
     # "third-" and "party" are one word; the hyphen stays, since it may be the author's.
     return "".join(part if part[-1] == "-" and part[-2:-1].isalpha() else f"{part} " for part in parts).rstrip()
