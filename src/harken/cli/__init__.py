@@ -2,13 +2,16 @@
 
 import io
 import os
+import sqlite3
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from harken.cli import apps, demo, edit, fetch, outputs, policies, report, reviews, study, train
 from harken.errors import HarkenError
+
+_INTERRUPTED = 130  # the status with which Typer ends after Ctrl-C
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for module in (demo, reviews, policies, fetch, report, outputs, edit, apps, study, train):
@@ -34,11 +37,38 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a character is no reason to stop
     try:
-        app()
+        _run()
     except BrokenPipeError:  # as in `harken export reviews -o - | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (HarkenError, OSError) as error:
-        from harken.cli.terminal import printable
+        _drop_output()
+    except HarkenError as error:
+        _fail(str(error))
+    except sqlite3.DatabaseError as error:
+        _fail(f"The workspace's SQLite file cannot be used: {error}. Check its permissions and the room on its disk.")
+    except OSError as error:
+        _fail(f"{error}. Check the permissions and the room on the disk, and run the command again.")
 
-        typer.echo(f"Error: {printable(str(error))}", err=True)
-        sys.exit(1)
+
+def _run() -> None:
+    try:
+        app()
+    except SystemExit as stop:
+        if stop.code == _INTERRUPTED:
+            typer.echo("Stopped. Nothing is half-written, and the command can be run again.", err=True)
+        sys.stdout.flush()  # here, where a failure can still be told
+        raise
+
+
+def _fail(message: str) -> NoReturn:
+    from harken.cli.terminal import printable
+
+    typer.echo(f"Error: {printable(message)}", err=True)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _drop_output()
+    sys.exit(1)
+
+
+def _drop_output() -> None:
+    """Or Python would try to write it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

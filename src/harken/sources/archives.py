@@ -3,7 +3,6 @@
 import gzip
 import shutil
 import sys
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator
@@ -17,6 +16,7 @@ from harken.errors import HarkenError
 from harken.sources import limits
 from harken.sources.sheets import save_sheets
 from harken.sources.text import cannot_open
+from harken.workspace.files import temporary_folder
 
 STANDARD_INPUT = Path("-")
 ARCHIVE_SUFFIXES = (".gz", ".zip")
@@ -59,10 +59,10 @@ def unpacked(path: Path, suffixes: Collection[str], skip: Skip, scratch: Path | 
     if path != STANDARD_INPUT and path.is_file() and not file.magic().startswith((_GZIP, *_ZIP, _OLD_OFFICE)):
         yield [file]
         return
-    with tempfile.TemporaryDirectory(prefix="harken-", dir=scratch) as folder:
+    with temporary_folder(scratch) as folder:
         if path == STANDARD_INPUT or not path.is_file():
-            file = _saved_stream(path, Path(folder, "stream"))
-        yield list(_Unpacker(file, Path(folder), suffixes, skip).files(file, 0))
+            file = _saved_stream(path, folder / "stream")
+        yield list(_Unpacker(file, folder, suffixes, skip).files(file, 0))
 
 
 def check_path(path: Path) -> None:

@@ -1,7 +1,9 @@
 """Write a table as CSV, JSON Lines, Parquet or XLSX. No cell of a spreadsheet runs as a formula."""
 
 import json
+import traceback
 from datetime import date, datetime
+from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,7 +13,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from harken.errors import HarkenError
-from harken.workspace.files import replacing
+from harken.workspace.files import replacing, temporary_folder
 
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767
 
@@ -57,23 +59,37 @@ def _write_parquet(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
 def _write_xlsx(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
     import xlsxwriter
 
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, rows.schema.names, book.add_format({"bold": True}))
-        formats: dict[type, Any] = {
-            datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
-            date: book.add_format({"num_format": "yyyy-mm-dd"}),
-        }
-        for column, field in enumerate(rows.schema):
-            sheet.set_column(column, column, 70 if field.name in ("text", "sentence") else 20)
-        for number, row in enumerate((row for batch in rows for row in batch.to_pylist()), start=1):
-            for column, value in enumerate(row.values()):
-                _check_fits(number, value)
-                if isinstance(value, str):
-                    sheet.write_string(number, column, value)  # `write` would make formulas and links of some
-                elif value is not None:
-                    sheet.write(number, column, value, formats.get(type(value)))
+    # The library keeps each part of the workbook in a file of its own until the end.
+    with temporary_folder(Path(file.name).parent) as folder:
+        packed = BytesIO()
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "remove_timezone": True, "tmpdir": folder})
+        _fill(book, rows)
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            cause: OSError = error.args[0]
+            traceback.clear_frames(cause.__traceback__)  # or its open zip would complain when it is collected
+            raise cause from None
+    file.write(packed.getbuffer())
+
+
+def _fill(book: Any, rows: pa.RecordBatchReader) -> None:
+    sheet = book.add_worksheet()
+    sheet.freeze_panes(1, 0)
+    sheet.write_row(0, 0, rows.schema.names, book.add_format({"bold": True}))
+    formats: dict[type, Any] = {
+        datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
+        date: book.add_format({"num_format": "yyyy-mm-dd"}),
+    }
+    for column, field in enumerate(rows.schema):
+        sheet.set_column(column, column, 70 if field.name in ("text", "sentence") else 20)
+    for number, row in enumerate((row for batch in rows for row in batch.to_pylist()), start=1):
+        for column, value in enumerate(row.values()):
+            _check_fits(number, value)
+            if isinstance(value, str):
+                sheet.write_string(number, column, value)  # `write` would make formulas and links of some
+            elif value is not None:
+                sheet.write(number, column, value, formats.get(type(value)))
 
 
 def _check_fits(row: int, value: object) -> None:

@@ -3,19 +3,20 @@
 import hashlib
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from harken.errors import HarkenError
-from harken.workspace.files import replacing
+from harken.workspace.files import needing_room, remove_abandoned, replacing, sync_folder
 from harken.workspace.manifest import MANIFEST_NAME, Input, Manifest, read_manifest
 from harken.workspace.schemas import STORED
 
 REPORT_NAME = "report.html"
 _LOCK_NAME = ".lock"
+_SCRATCH_NAME = "tmp"
 
 
 class Store:
@@ -31,9 +32,9 @@ class Store:
 
     @property
     def scratch(self) -> Path:
-        """For a writer's temporary files; emptied when it finishes."""
-        (self.root / "tmp").mkdir(exist_ok=True)
-        return self.root / "tmp"
+        """For a writer's temporary files; emptied when it finishes. The writer after a killed one finds them."""
+        (self.root / _SCRATCH_NAME).mkdir(exist_ok=True)
+        return self.root / _SCRATCH_NAME
 
     def write_shard(self, table: str, rows: pa.Table | pa.RecordBatch, folder: str | None = None) -> str:
         """Store rows under a name made from their content. They count once the manifest lists that name."""
@@ -41,7 +42,7 @@ class Store:
         pq.write_table(pa.table(rows).cast(STORED[table]), buffer, compression="zstd")
         content = buffer.getvalue()
         shard = f"{folder or f'tables/{table}'}/{hashlib.sha256(content).hexdigest()[:20]}.parquet"
-        (self.root / shard).parent.mkdir(parents=True, exist_ok=True)
+        _make_folder((self.root / shard).parent)
         with replacing(self.root / shard) as temporary:
             temporary.write_bytes(content)
         return shard
@@ -76,46 +77,62 @@ class Store:
 @contextmanager
 def changing(root: Path, *, create: bool = False) -> Iterator[Store]:
     """The only way to write. Changes show when the block ends; if it fails, the workspace is as it was."""
-    from filelock import FileLock, Timeout
-
     existed = root.exists()
-    fresh = create and not (root / MANIFEST_NAME).exists()
-    if fresh:
-        _start(root)
-    Store(root)  # refuse a missing or newer workspace before anything is written to it
-    try:
-        with FileLock(root / _LOCK_NAME, timeout=0):
+    with needing_room(f"to {root}"):
+        if create and not (root / MANIFEST_NAME).exists():
+            _claim(root)
+        else:
+            Store(root)  # refuse a missing or newer workspace before anything is written to it
+        with _locked(root):
+            is_new = create and not (root / MANIFEST_NAME).exists()
+            if is_new:
+                _save(root, Manifest())
             store = Store(root)
             try:
                 yield store
-            finally:
-                shutil.rmtree(store.scratch)
-            _save(root, store.manifest)
+                _save(root, store.manifest)
+            except BaseException as error:
+                with suppress(OSError, HarkenError):  # the first error is the one to tell
+                    _sweep(Store(root))
+                    if is_new and isinstance(error, HarkenError):
+                        _undo_start(root, keep_folder=existed)
+                raise
             _sweep(store)
+
+
+def _locked(root: Path) -> ExitStack:
+    from filelock import FileLock, Timeout
+
+    held = ExitStack()
+    try:
+        held.enter_context(FileLock(root / _LOCK_NAME, timeout=0))
     except Timeout:
         raise HarkenError(f"Another Harken is writing to {root}. Try again when it has finished.") from None
-    except HarkenError:
-        if fresh:
-            _undo_start(root, keep_folder=existed)
-        else:
-            _sweep(Store(root))
-        raise
+    return held
 
 
-def _start(root: Path) -> None:
-    if root.exists() and (not root.is_dir() or any(not path.name.startswith(".") for path in root.iterdir())):
+def _claim(root: Path) -> None:
+    is_taken = root.exists() and (not root.is_dir() or any(not path.name.startswith(".") for path in root.iterdir()))
+    if is_taken and not (root / MANIFEST_NAME).exists():  # which another run may have written just now
         raise HarkenError(f"{root} is not a workspace and is not an empty folder. Name a new folder with -w.")
-    root.mkdir(parents=True, exist_ok=True)
-    _save(root, Manifest())
+    _make_folder(root)
+
+
+def _make_folder(folder: Path) -> None:
+    for place in reversed([place for place in (folder, *folder.parents) if not place.exists()]):
+        place.mkdir(exist_ok=True)
+        sync_folder(place.parent)
 
 
 def _undo_start(root: Path, *, keep_folder: bool) -> None:
-    for folder in ("tables", "cache"):
-        shutil.rmtree(root / folder, ignore_errors=True)
+    """A first run that was refused leaves no workspace, unless the models' work or anything else is in it."""
+    if {path.name for path in root.glob("[!.]*")} - {MANIFEST_NAME, "tables"} or Store(root).manifest.inputs:
+        return
+    shutil.rmtree(root / "tables", ignore_errors=True)
     for name in (MANIFEST_NAME, _LOCK_NAME):
-        (root / name).unlink(missing_ok=True)
+        (root / name).unlink()
     if not keep_folder:
-        shutil.rmtree(root)
+        root.rmdir()
 
 
 def _save(root: Path, manifest: Manifest) -> None:
@@ -124,8 +141,12 @@ def _save(root: Path, manifest: Manifest) -> None:
 
 
 def _sweep(store: Store) -> None:
-    """Delete tables that the manifest no longer names, so that the text of a removed input is really gone."""
-    kept = {store.root / shard for shard in store.manifest.all_shards()}
-    for path in store.root.glob("tables/*/*"):
-        if path not in kept:
+    """Delete temporary files and tables that the manifest does not name, so that removed text is really gone."""
+    root = store.root
+    kept = {root / shard for shard in store.manifest.all_shards()}
+    for path in [*root.glob(_SCRATCH_NAME), *root.glob("tables/*/*"), *root.glob("cache/*/*/.*.tmp")]:
+        if path.is_dir():
+            shutil.rmtree(path)
+        elif path not in kept:
             path.unlink()
+    remove_abandoned(root)
