@@ -1,6 +1,5 @@
 """The public Python API. It only delegates; tables come back as Arrow, which pandas and Polars both take."""
 
-import tempfile
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -18,6 +17,7 @@ from harken.sources.tables import Frame
 from harken.tables import open_table
 from harken.workspace.database import connect
 from harken.workspace.exports import export
+from harken.workspace.files import temporary_folder
 from harken.workspace.store import Store
 
 Location = str | PathLike[str]
@@ -110,8 +110,8 @@ def analyse_reviews(
     source: Source, *, columns: Mapping[str, str] | None = None, threshold: float | None = None
 ) -> ReviewTables:
     """The whole review pipeline on a data frame or file, keeping nothing."""
-    with tempfile.TemporaryDirectory() as folder:
-        workspace = Workspace(folder)
+    with temporary_folder() as folder:
+        workspace = Workspace(folder / "workspace")
         workspace.add_reviews(source, columns=columns, threshold=threshold)
         return ReviewTables(*map(workspace.table, ReviewTables._fields))
 

@@ -57,8 +57,10 @@ def remove(root: Path, names: Sequence[str], progress: Progress = no_progress) -
     with changing(root) as store:
         removed = [entry for name in names for entry in remove_policies(store, name) or store.remove_inputs(name)]
         _refresh(store, progress)
-    if (root / REPORT_NAME).exists():
-        write_report(root)  # the old one quotes what was removed
+        had_report = (root / REPORT_NAME).exists()
+        (root / REPORT_NAME).unlink(missing_ok=True)  # it quotes what was removed
+    if had_report:
+        write_report(root)
     return removed
 
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import httpx
-from selectolax.lexbor import LexborHTMLParser
 
 from harken.fetch.addresses import web_url
 from harken.fetch.errors import FetchError
+from harken.sources.documents import html_tree
 
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?){0,2}(?:/(?:home|index|default)(?:\.\w+)?)?/?", re.IGNORECASE)
 _NAME = r"(?:privacy|data(?: protection| use)?)(?: (?:and|&) \w+)? (?:policy|notice|statement)"
@@ -42,7 +42,7 @@ def looks_like_home(url: httpx.URL) -> bool:
 class WebPage:
     def __init__(self, html: str, url: httpx.URL) -> None:
         self.url = url
-        self._tree = LexborHTMLParser(html)
+        self._tree = html_tree.parse(html)
         self.links = list(self._links())
 
     def is_titled_as_policy(self) -> bool:

@@ -1,6 +1,5 @@
 """Add the reviews that a store lists and a workspace lacks."""
 
-import tempfile
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -19,6 +18,7 @@ from harken.reviews.pipeline import refresh_reviews
 from harken.sources.reviews import REVIEW_SCHEMA, ReadOptions, ReviewReader
 from harken.sources.tables import NoRowsError
 from harken.workspace.database import Database, connect
+from harken.workspace.files import temporary_folder
 from harken.workspace.store import Store, changing
 
 LATE = timedelta(3)  # a store can publish a review days after its date, behind newer ones
@@ -131,7 +131,7 @@ class _Reading:
 
     def _parsed(self, body: bytes) -> list[Review]:
         # Not in the workspace's own scratch folder: the page holds reviewers' names.
-        with tempfile.TemporaryDirectory(prefix="harken-") as folder:
+        with temporary_folder() as folder:
             path = Path(folder, "page.json")
             path.write_bytes(body)
             try:

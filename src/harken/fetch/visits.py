@@ -1,6 +1,5 @@
 """Get one site's policy, and see whether its home page links to it."""
 
-import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from harken.fetch.sites import Site
 from harken.fetch.web import Web
 from harken.sources.policies import PolicyDocument, PolicyFile, read_policies
 from harken.sources.text import decode
+from harken.workspace.files import temporary_folder
 
 _BY_HAND = "Save the policy from a browser, and add it with `harken policies`."
 _SUFFIXES = {
@@ -85,7 +85,7 @@ def _page(reply: Reply) -> WebPage:
 
 
 def _document(reply: Reply) -> PolicyDocument:
-    with tempfile.TemporaryDirectory(prefix="harken-") as folder:
+    with temporary_folder() as folder:
         path = Path(folder, f"policy{_suffix(reply)}")
         path.write_bytes(reply.body)
         return replace(next(read_policies(PolicyFile(path, "", None, None, named=True))), source=str(reply.url))

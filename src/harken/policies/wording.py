@@ -24,7 +24,11 @@ _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+")
 def plain_words(sentence: str) -> list[str]:
     """The words in lower case, without punctuation, numbering, links or e-mail addresses."""
     text = " ".join(unicodedata.normalize("NFKC", sentence).split())
-    text = _NUMBERING.sub(" ", _LINK.sub(" ", split_marker(text)[1].casefold()))
+    text = split_marker(text)[1].casefold()
+    if "http" in text or "www." in text or "mailto:" in text or "opens in" in text:
+        text = _LINK.sub(" ", text)
+    if ")" in text or "section " in text:
+        text = _NUMBERING.sub(" ", text)
     if "@" in text:
         text = EMAIL.sub(" ", text)
     if any(sign in text for sign in ("protected", "at]", "at)", "at}", "at ]", "at )", " dot ")):

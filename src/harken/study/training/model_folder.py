@@ -1,13 +1,13 @@
 """Write a model's folder whole or not at all."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from harken.errors import HarkenError
 from harken.models.review_models import PARTS, TOPIC_FILE
+from harken.workspace.files import temporary_folder
 
 CARD_FILE = "README.md"
 TRAINED_ON_FILE = "trained-on.json"  # the keys of the reviews whose relevance it was taught
@@ -28,7 +28,7 @@ def check_destination(folder: Path) -> None:
 @contextmanager
 def replacing_folder(folder: Path) -> Iterator[Path]:
     """Gives an empty folder, which takes the place of `folder` if the block succeeds."""
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as beside:
+    with temporary_folder(folder.parent) as beside:
         new, old = Path(beside, "new"), Path(beside, "old")
         new.mkdir()
         yield new
