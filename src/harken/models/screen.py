@@ -54,13 +54,13 @@ class Screen:
             self.cut = float(saved["cut"])
             if "mix" in saved:
                 self._sieve = Sieve(folder / "sieve.npz", folder.parent / "review-encoder" / "tokenizer.json")
-                self._mix, self._word_cut = saved["mix"], float(saved["word_cut"])
+                self._mix, self.word_cut = saved["mix"], float(saved["word_cut"])
 
     def scores(self, texts: pa.Array) -> np.ndarray:
         """A rough probability for each text. Those of `cut` or more deserve the encoder."""
         logits = self.word_logits(texts)
         if self._sieve:
-            passed = np.flatnonzero(logits >= self._word_cut)
+            passed = np.flatnonzero(logits >= self.word_cut)
             logits[passed] = self._sieved(texts.take(passed), logits[passed])
         return sigmoid(logits)
 

@@ -50,7 +50,7 @@ FROM named_documents WHERE reason IS NULL ORDER BY words_so_far
 def write_report_file(store: Store, path: Path) -> None:
     with replacing(path) as temporary, connect(store) as database:
         parts = _Parts(database)
-        finest = parts.add_reviews()
+        finest = parts.add_reviews(store.manifest.topic)
         summary = documents.summary(store, database, count_reviews(database))
         if summary["policies"]:
             parts.add_policies()
@@ -70,7 +70,7 @@ class _Parts:
         packed = base64.b64encode(gzip.compress(content, compresslevel=5, mtime=0)).decode()
         self.elements.append(f'<script type="application/gzip" id="data/{name}">{packed}</script>')
 
-    def add_reviews(self) -> str:
+    def add_reviews(self, topic: str) -> str:
         """Gives the finest period that the file can show."""
         for view in ("mentions", "volume"):
             keep(self.database, view)
@@ -84,10 +84,10 @@ class _Parts:
         self.add("signals", as_json(documents.rising(self.database)))
 
         if volume.num_rows:
-            self.left_out.append("Reviews that are not about privacy are counted, but their text is not here.")
+            self.left_out.append(f"Reviews that are not about {topic} are counted, but their text is not here.")
         if unquoted := len(mentions.filter(mentions["text"].is_null())["review"].unique()):
             self.left_out.append(
-                f"The text of the {unquoted:,} least quotable privacy reviews is left out. They are counted, "
+                f"The text of the {unquoted:,} least quotable {topic} reviews is left out. They are counted, "
                 "but a search does not see their words. harken serve has them all."
             )
         if finest == "month":

@@ -23,16 +23,24 @@ SHIPPED = "shipped"  # as a model's folder, the way back to the privacy models
 
 # Of the records that share an id within an app, the newest stands; on a tie, the one from the input added last.
 _SUPERSEDED = """
-SELECT input, row FROM named_records
+WITH repeated AS (SELECT hash(app, review_id) AS key FROM named_records GROUP BY key HAVING count(*) > 1)
+SELECT input, row FROM named_records SEMI JOIN repeated ON hash(app, review_id) = key
 QUALIFY row_number() OVER (PARTITION BY app, review_id ORDER BY date DESC NULLS LAST, place DESC, text_id, row) > 1
 ORDER BY ALL
 """
-_UNSCORED = "SELECT DISTINCT text_id, text FROM current_records ANTI JOIN scores USING (text_id)"
+# Each text's first record is found by numbers alone, so that no hash table holds the texts.
+_UNSCORED = """
+WITH firsts AS (
+    SELECT min((place::BIGINT << 40) + row) AS first FROM current_records ANTI JOIN scores USING (text_id)
+    GROUP BY text_id
+)
+SELECT text_id, text FROM named_records SEMI JOIN firsts ON (place::BIGINT << 40) + row = first
+"""
 # By length, because the generator batches only texts of one length.
 _WITHOUT_ISSUES = """
 SELECT DISTINCT text_id, text[passage_start + 1 : passage_end] AS passage
 FROM scored_reviews ANTI JOIN generated USING (text_id)
-WHERE is_flagged
+WHERE is_flagged AND passage_start IS NOT NULL
 ORDER BY length(passage)
 """
 

@@ -76,7 +76,7 @@ SELECT *, CASE stance WHEN 'praise' THEN 'praise' ELSE 'concern' END AS side
 FROM (
     SELECT scored_reviews.*, unnest(issues, recursive := true), generate_subscripts(issues, 1) AS position
     FROM scored_reviews JOIN generated USING (text_id)
-    WHERE is_flagged
+    WHERE is_flagged AND passage_start IS NOT NULL  -- the second follows from the first, but can filter before the join
 );
 
 -- One row for each privacy review and issue, with all that is known of the review.
