@@ -1,6 +1,6 @@
 """Replay the study of a new concern, with the model-made labels of the policy sentences standing in for the person.
 
-    python benchmarks/concern_replay.py [--seeds N] [--validate]
+    python benchmarks/concern_replay.py [--thorough] [--validate]
 
 The first run downloads the stock embedding model and needs the extra `train`. See docs/new-concern.md for the method.
 """
@@ -137,7 +137,7 @@ def show_candidates(found: dict[str, dict[str, np.ndarray]], cases: list[Case], 
     show_table(["", *found], [[name, *(f"{one[place]:.3f}" for one in pooled)] for place, name in names])
 
 
-def main(seeds: int, validating: bool) -> None:
+def main(thorough: bool, validating: bool) -> None:
     pool, rows = replay_pool(validating=validating)
     test = [row["concerns"] for row in labelled_rows() if row["split"] == "test"]
     codes = [code for code in shipped_entries() if sum(code in found for found in test) >= FEWEST_TEST_SENTENCES]
@@ -146,10 +146,11 @@ def main(seeds: int, validating: bool) -> None:
     found = papers_method(list(every.values()), pool)
 
     runs, searches = [], []
-    for seeded in (replace(pool, seed=seed) for seed in range(seeds)):
+    searched = [] if validating else codes if thorough else codes[::3]
+    for seeded in (replace(pool, seed=seed) for seed in range(2 if thorough else 1)):
         learned = {case.concern.code: learn(case, seeded) for case in cases}
         runs.append({code: where for code, (_, where) in learned.items()})
-        searches += [] if validating else [search(every[code], seeded, learned[code][0]) for code in codes]
+        searches += [search(every[code], seeded, learned[code][0]) for code in searched]
     found["active learning"] = runs[0]
     if not validating:  # the shipped model was trained on the validation rows
         test_rows = [row for row, is_test in zip(rows, pool.is_test, strict=True) if is_test]
@@ -177,8 +178,8 @@ def main(seeds: int, validating: bool) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=2)
+    parser.add_argument("--thorough", action="store_true", help="two seeds, and the stopping rule on every concern")
     parser.add_argument("--validate", action="store_true", help="measure on a third of the train policies")
     arguments = parser.parse_args()
     with threadpool_limits(1):  # the matrices are small, and threads only get in each other's way
-        main(arguments.seeds, arguments.validate)
+        main(arguments.thorough, arguments.validate)

@@ -74,12 +74,10 @@ def start(
         say(f"{counted(unlabelled, 'exemplar')} to accept or reject.")
         _next(workspace, "label", name, EXEMPLARS)
         say(f"Then: {command_line(workspace, 'study', 'label', name, LEARN)}")
-    elif any(example.answer for example in work.examples.values()):
-        _next(workspace, "label", name, LEARN)
-    else:
-        say(
-            "No exemplar to start from. Try other keywords; `harken search --by meaning` shows policies' own.", "yellow"
-        )
+        return
+    if not any(example.answer for example in work.examples.values()):
+        say("These keywords give no exemplar. Try others, or go on from the concern's own description.", "yellow")
+    _next(workspace, "label", name, LEARN)
 
 
 @_concern.command()
@@ -198,10 +196,10 @@ def _add(workspace: Path, definition: str, source: str) -> None:
     with showing_progress() as progress:
         code, replaced = add_column(workspace, definition, source, progress)
     with connect(Store(workspace)) as database:
-        query = "FROM prevalence JOIN concerns USING (concern, reliability) WHERE concern = ? AND sector IS NULL"
-        (row,) = rows_of(database, query, [code])
+        (row,) = rows_of(database, "FROM concerns WHERE concern = ?", [code])
+        (share,) = rows_of(database, "FROM prevalence WHERE concern = ? AND sector IS NULL", [code])
     place = "has replaced the earlier column of that code" if replaced else "is a column of the matrix"
-    say(f"{code} {place}. Found in {row['does']:,} of {counted(row['policies'], 'policy', 'policies')}.")
+    say(f"{code} {place}. Found in {share['does']:,} of {counted(share['policies'], 'policy', 'policies')}.")
     f1 = "" if row["f1"] is None else f"F1 {row['f1']:.2f}, with "
     say(f"Reliability: {row['reliability']} ({f1}{counted(row['examples'], 'relevant test sentence')}).")
     announce_report(operations.write_report(workspace))

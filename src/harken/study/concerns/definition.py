@@ -19,10 +19,10 @@ _LISTS = {"relevant": True, "irrelevant": False}
 _STARTER = {
     "code": "BROKERS",
     "name": "Data from brokers",
-    "question": "Does the company get personal data from data brokers, or buy it from others?",
-    "does": "Personal data is bought, or comes from data brokers, aggregators or other sellers of data.",
+    "question": "Does the company buy personal data, or get it from data brokers or other data providers?",
+    "does": "Personal data is purchased, or obtained from data brokers, aggregators or commercial sources.",
     "guidance": 'Say yes to "may". Say no to denials, and to data that the company sells or shares itself.',
-    "keywords": ["data+brokers-sell", "obtain+information+third+sources"],
+    "keywords": ["data brokers", "data providers+from", "information+from+third+sources-right"],
 }
 _HOW_TO = """\
 # A policy concern for Harken. Make it your own, then run `harken study concern start` on this file.

@@ -62,16 +62,20 @@ class Trial:
 
 @dataclass(frozen=True)
 class Levels:
-    """The centres of three clusters of rates, rising. With fewer than three distinct rates, the lowest are missing."""
+    """The centres of three clusters of rates, rising. There are fewer if there are fewer distinct rates."""
 
     centres: tuple[float, ...]
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [(), ("high",), ("low", "high"), LEVELS][len(self.centres)]
 
     @property
     def bounds(self) -> list[float]:
         return [(lower + upper) / 2 for lower, upper in zip(self.centres, self.centres[1:], strict=False)]
 
     def of(self, rate: Rate | None) -> str | None:
-        return None if rate is None else LEVELS[-1 - sum(rate.value < bound for bound in self.bounds)]
+        return None if rate is None else self.names[sum(rate.value >= bound for bound in self.bounds)]
 
 
 class Evaluation:

@@ -43,6 +43,6 @@ def _histogram(evaluation: Evaluation, rate: str) -> dict[str, Any]:
     return {
         "bins": [dict(zip(spaces, column, strict=True)) for column in counts.T.tolist()],
         "tallest": max(int(counts.sum(axis=0).max()), 1),
-        "centres": dict(zip(LEVELS[::-1], levels.centres[::-1], strict=False)),
+        "centres": dict(zip(levels.names, levels.centres, strict=True)),
         "bounds": levels.bounds,
     }

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from harken.errors import HarkenError
+from harken.policies.coding import text_vectors
 from harken.sources.text import read_text
 from harken.study.concerns import learner, stopping
 from harken.study.concerns.corpus import require_policies
@@ -42,9 +43,14 @@ def refill_task(root: Path, name: str, task: str) -> str:
 def _learn(work: Work) -> str:
     if work.pool.is_test.all():
         raise HarkenError("Every policy fell on the test side of the split. Add more policies.")
-    margins, count = work.margins(work.fitted), work.study.state().get("batch", learner.BATCH)
-    work.offer(LEARN, learner.most_doubtful(work.pool, margins, [*work.queued(LEARN), *work.answers], count))
+    offered, count = [*work.queued(LEARN), *work.answers], work.study.state().get("batch", learner.BATCH)
     taught = [example.answer for example in work.examples.values() if example.weight is None]
+    if not any(taught):
+        (described,) = text_vectors([f"{work.concern.question} {work.concern.does}"]).astype("float32")
+        work.offer(LEARN, learner.most_doubtful(work.pool, 1 - work.pool.features.vectors @ described, offered, count))
+        return "Nothing is labelled yes yet, so these are the sentences nearest to the concern's description."
+    margins = work.margins(work.fitted)
+    work.offer(LEARN, learner.most_doubtful(work.pool, margins, offered, count))
     advice = "Time to evaluate" if len(taught) >= _USUALLY_ENOUGH else f"Aim for 100 to {_USUALLY_ENOUGH} labels"
     return (
         f"Learned from {len(taught):,} labels, {sum(taught):,} of them yes. "
@@ -66,7 +72,7 @@ def _check(work: Work) -> str:
     verdict = stopping.verdict(log, len(pool))
     promise = (
         f"{stopping.CONFIDENCE:.0%} sure that the {verdict.found:,} found are at least "
-        f"{int(100 * verdict.least_recall)}% of the relevant sentences."
+        f"{int(100 * verdict.least_recall + 1e-9)}% of the relevant sentences."
     )
     if stopping.may_stop(log, len(pool)):
         return f"You may stop: {promise}"

@@ -52,7 +52,7 @@ def _new_sets(missed: list[str], yes: list[str], no: list[str]) -> Iterator[tupl
 
     def worth(terms: tuple[str, ...]) -> float:
         gain, right = len(matched(wanted, terms) & left), len(matched(relevant, terms))
-        return gain * right / (right + len(matched(irrelevant, terms)) + 1) if gain >= _LEAST_GAIN else 0
+        return gain * (right / (right + len(matched(irrelevant, terms)) + 1)) ** 2 if gain >= _LEAST_GAIN else 0
 
     for _ in range(_MOST_SETS):
         telling = sorted(sorted(wanted), key=lambda term: -worth((term,)))[:_MOST_WORDS]
