@@ -79,7 +79,7 @@ def remove_column(root: Path, typed: str) -> str:
 def refresh_columns(store: Store, progress: Progress) -> None:
     """After the sentences are coded, since it needs their embeddings."""
     fit = f"{learner.REVISION}-{coding_stage().version}"
-    rows = [
+    rows: list[dict[str, Any]] = [
         (row if row["fit"] == fit else _entry(row["concern"], row["definition"], fit)) | {"place": place}
         for place, row in enumerate(_stored(store, "own_concerns").to_pylist(), start=codebook().num_rows)
     ]
