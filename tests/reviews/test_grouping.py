@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harken.models.review_models import review_models
-from harken.reviews.leader import Topic, follow_leaders
+from harken.reviews import leader
+from harken.reviews.leader import Topic, find_leaders, follow_leaders
 from harken.reviews.quotes import pick_quotes
-from harken.reviews.themes import group
+from harken.reviews.themes import Wording, group, shared_rows, wordings_table
 from harken.reviews.wordings import wording_key
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
@@ -78,6 +79,29 @@ def test_growth_keeps_leaders_and_ids():
     later_wordings, later_themes = group(grown, wordings, themes, NOW, review_models())
     assert set(wordings) < set(later_wordings)
     assert [(t.theme_id, t.leader) for t in later_themes] == [(t.theme_id, t.leader) for t in themes]
+
+
+def test_a_new_wording_of_a_settled_issue_joins_it():
+    wordings, themes = group(COUNTS, [], [], NOW, review_models())
+    grown = COUNTS | {Topic("Needless Camera Permission", "concern", "general"): 99}
+    (new,) = set(group(grown, wordings, themes, NOW, review_models())[0]) - set(wordings)
+    assert new._replace(wording="Unneeded Camera Access") in wordings
+    assert [Wording(*row) for row in shared_rows(wordings_table(wordings).to_batches(4))] == wordings
+
+
+def test_rare_issues_are_embedded_in_chunks_and_lead_only_where_no_other_can(monkeypatch):
+    monkeypatch.setattr(leader, "MOST_CANDIDATES", 2)
+    monkeypatch.setattr(leader, "_CHUNK", 2)
+    angles = {"a": 0, "b": 90, "near b": 80, "far": 200, "praise": 0, "more praise": 120, "other": 5}
+    topics = [Topic(name, "praise" if "praise" in name else "concern", "tracking") for name in angles]
+    topics[-1] = Topic("other", "concern", "selling")
+
+    def embed(names):
+        assert len(names) <= 2
+        radians = np.radians([angles[name] for name in names])
+        return np.column_stack([np.cos(radians), np.sin(radians)])
+
+    assert find_leaders(topics, embed, [100] * 7, settled=0) == [0, 1, 1, 1, 4, 4, 0]
 
 
 def test_quotes_vary_in_emotion_and_do_not_repeat():

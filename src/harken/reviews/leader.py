@@ -1,6 +1,6 @@
 """The Leader algorithm (Hartigan, 1975), over issues."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,9 @@ import numpy as np
 SAME_CONCEPT, OTHER_CONCEPT = 0.4, 0.85
 # A concept's second theme needs this many reviews, so a few hundred reviews give a page of themes and not a hundred.
 FEWEST_REVIEWS = 60
+# Only the commonest new issues compete to lead, so the vectors of the others are never held all at once.
+MOST_CANDIDATES = 20_000
+_CHUNK = 1_000
 
 
 class Topic(NamedTuple):
@@ -18,6 +21,29 @@ class Topic(NamedTuple):
     name: str
     side: str
     concept: str
+
+
+def find_leaders(
+    topics: Sequence[Topic], embed: Callable[[list[str]], np.ndarray], reviews: Sequence[int], settled: int
+) -> list[int]:
+    """`follow_leaders` for any number of topics. Past `MOST_CANDIDATES`, each goes to the nearest leader there is."""
+    head = settled + MOST_CANDIDATES
+    vectors = embed([topic.name for topic in topics[:head]])
+    followed = follow_leaders(topics[:head], vectors, reviews[:head], settled)
+    leaders = sorted(set(followed))
+    vectors = vectors[leaders]
+    for start in range(head, len(topics), _CHUNK):
+        chunk = topics[start : start + _CHUNK]
+        own = embed([topic.name for topic in chunk])
+        while True:
+            offers = _offers_to(chunk, [topics[leader] for leader in leaders], own @ vectors.T)
+            alone = np.flatnonzero(offers.max(1) == -np.inf)
+            if not alone.size:
+                break
+            leaders.append(start + int(alone[0]))  # the first of its concept on its side
+            vectors = np.vstack([vectors, own[alone[0]]])
+        followed += [leaders[best] for best in offers.argmax(1)]
+    return followed
 
 
 def follow_leaders(topics: Sequence[Topic], vectors: np.ndarray, reviews: Sequence[int], settled: int) -> list[int]:
@@ -43,21 +69,38 @@ def follow_leaders(topics: Sequence[Topic], vectors: np.ndarray, reviews: Sequen
 
 
 class _Field:
-    """Each topic's best leader so far, and by how much it is near enough. Praise never follows a concern."""
+    """Each topic's best leader so far, and by how much it is near enough."""
 
     def __init__(self, topics: Sequence[Topic], vectors: np.ndarray, leaders: Iterable[int] = ()) -> None:
         self._vectors = vectors
-        self._concepts = np.unique([topic.concept for topic in topics], return_inverse=True)[1]
-        self._praise = np.array([topic.side == "praise" for topic in topics])
+        self._concepts, self._praise = _concepts_and_praise(topics)
         self.margin = np.full(len(topics), -np.inf)
         self.leader_of = np.zeros(len(topics), dtype=int)
         for leader in leaders:
             self.lead(leader)
 
     def lead(self, leader: int) -> None:
-        same_concept = self._concepts == self._concepts[leader]
-        offer = np.round(self._vectors @ self._vectors[leader], 6) - np.where(same_concept, SAME_CONCEPT, OTHER_CONCEPT)
-        offer[(self._praise != self._praise[leader]) | (~same_concept & (offer < 0))] = -np.inf
+        same_concept, same_side = self._concepts == self._concepts[leader], self._praise == self._praise[leader]
+        offer = _offers(self._vectors @ self._vectors[leader], same_concept, same_side)
         offer[leader] = np.inf
         better = offer > self.margin
         self.margin[better], self.leader_of[better] = offer[better], leader
+
+
+def _offers_to(topics: Sequence[Topic], leaders: Sequence[Topic], cosines: np.ndarray) -> np.ndarray:
+    """A row for each topic, and a column for each leader."""
+    concepts, praise = _concepts_and_praise([*topics, *leaders])
+    rows = len(topics)
+    return _offers(cosines, concepts[:rows, None] == concepts[rows:], praise[:rows, None] == praise[rows:])
+
+
+def _offers(cosines: np.ndarray, same_concept: np.ndarray, same_side: np.ndarray) -> np.ndarray:
+    """By how much a leader is near enough; -inf where it cannot be followed. Praise never follows a concern."""
+    offers = np.round(cosines, 6) - np.where(same_concept, SAME_CONCEPT, OTHER_CONCEPT)
+    offers[~same_side | (~same_concept & (offers < 0))] = -np.inf
+    return offers
+
+
+def _concepts_and_praise(topics: Sequence[Topic]) -> tuple[np.ndarray, np.ndarray]:
+    concepts = np.unique([topic.concept for topic in topics], return_inverse=True)[1]
+    return concepts, np.array([topic.side == "praise" for topic in topics])

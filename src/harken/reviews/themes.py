@@ -2,16 +2,19 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import pyarrow as pa
 
 from harken.models.review_models import ReviewModels
-from harken.reviews.leader import Topic, follow_leaders
+from harken.reviews.leader import Topic, find_leaders
 from harken.reviews.titles import ranked_titles
 from harken.reviews.wordings import wording_key
+from harken.workspace.schemas import STORED
 
 _DOMINANT = 0.75  # an issue with this share of a theme's reviews is its title
 _TITLE_RESTS_ON = 3  # a theme keeps its title until its top issues change
@@ -36,6 +39,24 @@ class Theme:
     titled_from: Sequence[str] = ()
 
 
+class _Issue(NamedTuple):
+    topic: Topic  # in its commonest wording and concept
+    reviews: int
+    wordings: Sequence[Topic]
+
+
+def shared_rows(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[Any, ...]]:
+    """Rows in which equal values are one object, which halves the memory that a million wordings take."""
+    for batch in batches:
+        seen: dict[object, object] = {}
+        columns = ([seen.setdefault(value, value) for value in column.to_pylist()] for column in batch.columns)
+        yield from zip(*columns, strict=True)
+
+
+def wordings_table(wordings: Sequence[Wording]) -> pa.Table:
+    return pa.table([[row[at] for row in wordings] for at in range(len(Wording._fields))], schema=STORED["wordings"])
+
+
 def group(
     counts: Mapping[Topic, int],
     wordings: Sequence[Wording],
@@ -45,41 +66,71 @@ def group(
     reserved_titles: Sequence[str] = (),
 ) -> tuple[list[Wording], list[Theme]]:
     """Add the wordings in `counts` to those already grouped. The result does not depend on the order of `counts`."""
-    issue_of = {(wording_key(old.wording), old.side): old for old in wordings}
-    new_issues = _merge_wordings({t: n for t, n in counts.items() if (wording_key(t.name), t.side) not in issue_of})
+    placed: dict[str, dict[str, Wording]] = defaultdict(dict)  # by side, then by wording
+    for old in wordings:
+        placed[old.side][old.wording] = old
+    all_themes = [*themes, *_place(_new_issues(counts, wordings, placed), themes, placed, now, models)]
 
-    topics = [Topic(theme.leader, theme.side, theme.concept) for theme in themes] + list(new_issues)
-    vectors = models.encoder.embed_labels([topic.name for topic in topics])
-    leaders = follow_leaders(topics, vectors, [0] * len(themes) + list(new_issues.values()), len(themes))
-    led = dict(enumerate(themes))
-    for topic, leader in list(zip(topics, leaders, strict=True))[len(themes) :]:
-        theme = led.setdefault(leader, _new_theme(topics[leader], now))
-        issue_of[wording_key(topic.name), topic.side] = Wording(
-            topic.name, topic.side, topic.name, topic.concept, theme.theme_id
-        )
-
-    placed = {(old.wording, old.side): old for old in wordings}
     sizes: dict[str, Counter[str]] = defaultdict(Counter)
     for (name, side, _), reviews in counts.items():
-        wording = placed.setdefault((name, side), issue_of[wording_key(name), side]._replace(wording=name))
+        wording = placed[side][name]
         sizes[wording.theme_id][wording.issue] += reviews
-    return sorted(placed.values()), _titled(led.values(), sizes, reserved_titles, models)
+    all_wordings = sorted(wording for side in placed.values() for wording in side.values())
+    return all_wordings, _titled(all_themes, sizes, reserved_titles, models)
 
 
-def _merge_wordings(counts: Mapping[Topic, int]) -> dict[Topic, int]:
-    """The reviews of each issue, in its commonest wording and concept, most frequent first."""
-    alike: dict[object, list[Topic]] = defaultdict(list)
+def _new_issues(
+    counts: Mapping[Topic, int], wordings: Sequence[Wording], placed: dict[str, dict[str, Wording]]
+) -> list[_Issue]:
+    """Most frequent first. New wordings of an issue that is in `wordings` are placed with it instead."""
+    alike: dict[str, list[Topic]] = defaultdict(list)
     for topic in counts:
-        alike[wording_key(topic.name), topic.side].append(topic)
-    merged = {}
-    for topics in alike.values():
-        names: Counter[str] = Counter()
-        concepts: Counter[str] = Counter()
-        for topic in topics:
-            names[topic.name] += counts[topic]
-            concepts[topic.concept] += counts[topic]
-        merged[Topic(_commonest_first(names)[0], topics[0].side, _commonest_first(concepts)[0])] = names.total()
-    return dict(sorted(merged.items(), key=lambda item: (-item[1], item[0])))
+        if topic.name not in placed[topic.side]:
+            alike[_issue_key(topic.name, topic.side)].append(topic)
+    for old in reversed(wordings):
+        if not alike:
+            break
+        for topic in alike.pop(_issue_key(old.wording, old.side), ()):
+            placed[topic.side][topic.name] = old._replace(wording=topic.name)
+    issues = [_merged(alike.popitem()[1], counts) for _ in range(len(alike))]  # freeing each key as it goes
+    issues.sort(key=lambda issue: issue.topic)
+    issues.sort(key=lambda issue: issue.reviews, reverse=True)
+    return issues
+
+
+def _issue_key(wording: str, side: str) -> str:
+    return f"{side} {' '.join(sorted(wording_key(wording)))}"
+
+
+def _merged(wordings: list[Topic], counts: Mapping[Topic, int]) -> _Issue:
+    if len(wordings) == 1:
+        return _Issue(wordings[0], counts[wordings[0]], tuple(wordings))
+    names: Counter[str] = Counter()
+    concepts: Counter[str] = Counter()
+    for topic in wordings:
+        names[topic.name] += counts[topic]
+        concepts[topic.concept] += counts[topic]
+    commonest = Topic(_commonest_first(names)[0], wordings[0].side, _commonest_first(concepts)[0])
+    return _Issue(commonest, names.total(), wordings)
+
+
+def _place(
+    issues: Sequence[_Issue],
+    themes: Sequence[Theme],
+    placed: dict[str, dict[str, Wording]],
+    now: datetime,
+    models: ReviewModels,
+) -> list[Theme]:
+    """Give every wording of these issues its theme. Gives the themes that are new."""
+    topics = [Topic(theme.leader, theme.side, theme.concept) for theme in themes] + [issue.topic for issue in issues]
+    reviews = [0] * len(themes) + [issue.reviews for issue in issues]
+    leaders = find_leaders(topics, models.encoder.embed_labels, reviews, len(themes))[len(themes) :]
+    new = {leader: _new_theme(topics[leader], now) for leader in set(leaders) if leader >= len(themes)}
+    led = dict(enumerate(themes)) | new
+    for ((issue, side, concept), _, wordings), leader in zip(issues, leaders, strict=True):
+        for wording in wordings:
+            placed[side][wording.name] = Wording(wording.name, side, issue, concept, led[leader].theme_id)
+    return list(new.values())
 
 
 def _commonest_first(counts: Counter[str]) -> list[str]:
@@ -88,7 +139,7 @@ def _commonest_first(counts: Counter[str]) -> list[str]:
 
 def _new_theme(leader: Topic, now: datetime) -> Theme:
     """Its id comes from its leader, so the same theme has the same id in any workspace, and after regrouping."""
-    digest = hashlib.sha256(f"{leader.side} {' '.join(sorted(wording_key(leader.name)))}".encode())
+    digest = hashlib.sha256(_issue_key(leader.name, leader.side).encode())
     return Theme(f"t{digest.hexdigest()[:10]}", leader.name, leader.side, leader.concept, now)
 
 

@@ -37,7 +37,7 @@ _SAME = {
 _REWRITES = [(re.compile(rf"\b(?:{others})\b"), word) for word, others in reversed(_SAME.items())]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=30_000)
 def wording_key(label: str) -> frozenset[str]:
     """Equal for wordings of one issue. Negations and data types are words like any other, so they never merge."""
     text = label.lower()
