@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import pyarrow as pa
 
 from harken import operations, prediction
+from harken.engines.engine import EngineName, using_engine
 from harken.errors import HarkenError
 from harken.policies.ingest import AddedPolicies, PolicyOptions
 from harken.policies.search import search
@@ -42,14 +43,20 @@ class Workspace:
         threshold: float | None = None,
         screen: bool | None = None,
         model: Location | None = None,
+        engine: EngineName = "local",
+        ray_address: str | None = None,
+        shards: Location | None = None,
     ) -> ReviewCounts:
         """Add files, folders or data frames and analyse what is new. Gives the counts for the whole workspace.
 
         `columns` maps fields to column names, as in `{"text": "body"}`. `model` is a folder that `harken train` made,
-        or "shipped". It is remembered, as are `threshold` and `screen`.
+        or "shipped". It is remembered, as are `threshold` and `screen`. For the last three, see docs/clusters.md.
         """
         options = ReadOptions(columns or {}, app, date_order)
-        operations.add_reviews(self.path, _as_paths(sources), options, threshold=threshold, screen=screen, model=model)
+        with using_engine(engine, ray_address, shards):
+            operations.add_reviews(
+                self.path, _as_paths(sources), options, threshold=threshold, screen=screen, model=model
+            )
         with connect(Store(self.path)) as database:
             return count_reviews(database)
 
@@ -59,12 +66,16 @@ class Workspace:
         app: str | None = None,
         sector: str | None = None,
         date_order: Literal["dmy", "mdy"] | None = None,
+        engine: EngineName = "local",
+        ray_address: str | None = None,
+        shards: Location | None = None,
     ) -> AddedPolicies:
         """Add documents, tables, folders or data frames and code what is new. Gives the names of the policies.
 
         `app` and `sector` are for policies that name none. A changed document replaces the one that has its name.
         """
-        return operations.add_policies(self.path, _as_paths(sources), PolicyOptions(app, sector, date_order))
+        with using_engine(engine, ray_address, shards):
+            return operations.add_policies(self.path, _as_paths(sources), PolicyOptions(app, sector, date_order))
 
     def remove(self, name: Location) -> None:
         """Take an input out again, by its path or by the `input` key in the `inputs` table; or one policy."""

@@ -15,6 +15,7 @@ from harken.sources.reviews import ReadOptions
 from harken.sources.tables import Frame
 from harken.workspace import apps
 from harken.workspace.manifest import Input
+from harken.workspace.s3_inputs import downloaded
 from harken.workspace.store import REPORT_NAME, Store, changing
 
 
@@ -36,7 +37,8 @@ def add_reviews(
     with changing(root, create=bool(sources)) as store:
         is_new_topic = model is not None and choose_model(store, model)
         choose_settings(store, threshold, screen)
-        added = [entry for source in sources for entry in ingest_reviews(store, source, options, progress)]
+        with downloaded(store, sources) as here:
+            added = [entry for source in here for entry in ingest_reviews(store, source, options, progress)]
         refresh_reviews(store, progress, regroup=is_new_topic)
     return added
 
@@ -48,7 +50,8 @@ def add_policies(
     if not sources and (options.app or options.sector):
         raise HarkenError("An app or a sector applies to the policies being added. Give their paths again with it.")
     with changing(root, create=bool(sources)) as store:
-        added = ingest_policies(store, sources, options, progress)
+        with downloaded(store, sources) as here:
+            added = ingest_policies(store, here, options, progress)
         refresh_policies(store, progress)
     return added
 

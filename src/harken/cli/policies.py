@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from harken.cli.demo import warn_if_mixed_with_demo
+from harken.cli.engine import EngineOption, RayAddressOption, ShardsOption, running_on
 from harken.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
 from harken.errors import HarkenError
 
@@ -30,6 +31,9 @@ def policies(
     date_order: Annotated[
         Literal["dmy", "mdy"] | None, typer.Option(help="How to read a table's dates, such as 01/02/2026.")
     ] = None,
+    engine: EngineOption = "local",
+    ray_address: RayAddressOption = None,
+    shards: ShardsOption = None,
 ) -> None:
     """Add privacy policies, code them against the concerns and write the report.
 
@@ -41,7 +45,7 @@ def policies(
     from harken.cli.terminal import announce_report, showing_progress
     from harken.policies.ingest import PolicyOptions
 
-    with showing_progress() as progress:
+    with running_on(engine, ray_address, shards), showing_progress() as progress:
         added = operations.add_policies(workspace, paths or [], PolicyOptions(app, sector, date_order), progress)
     show_added(added)
     show_policy_summary(workspace)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from harken.cli.demo import warn_if_mixed_with_demo
+from harken.cli.engine import EngineOption, RayAddressOption, ShardsOption, running_on
 from harken.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
 from harken.errors import HarkenError
 
@@ -45,6 +46,9 @@ def reviews(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show how the files would be read; write nothing.")
     ] = False,
+    engine: EngineOption = "local",
+    ray_address: RayAddressOption = None,
+    shards: ShardsOption = None,
 ) -> None:
     """Add reviews, find their privacy themes and write the report.
 
@@ -63,7 +67,7 @@ def reviews(
     from harken import operations
     from harken.cli.review_summary import show_inputs, show_review_summary
 
-    with showing_progress() as progress:
+    with running_on(engine, ray_address, shards), showing_progress() as progress:
         added = operations.add_reviews(
             workspace, paths or [], options, threshold=threshold, screen=screen, model=model, progress=progress
         )

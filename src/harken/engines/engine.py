@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from os import PathLike
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -37,7 +38,7 @@ def current_engine() -> Engine:
 
 @contextmanager
 def using_engine(
-    engine: EngineName = "local", ray_address: str | None = None, shards: str | Path | None = None
+    engine: EngineName = "local", ray_address: str | None = None, shards: str | PathLike[str] | None = None
 ) -> Iterator[None]:
     """Every stage in the block runs on this engine."""
     if engine not in ("local", "ray"):
@@ -49,6 +50,6 @@ def using_engine(
         if engine == "ray":
             from harken.engines.ray_data import ray_engine
 
-            chosen = stack.enter_context(ray_engine(ray_address, shards))
+            chosen = stack.enter_context(ray_engine(ray_address, Path(shards) if shards else None))
         stack.callback(_chosen.reset, _chosen.set(chosen))
         yield

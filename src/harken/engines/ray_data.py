@@ -23,7 +23,7 @@ _ONE_CORE = dict.fromkeys(("HARKEN_WORKERS", "OMP_NUM_THREADS", "OPENBLAS_NUM_TH
 
 
 @contextmanager
-def ray_engine(address: str | None, shards: str | Path | None) -> Iterator["RayEngine"]:
+def ray_engine(address: str | None, shards: Path | None) -> Iterator["RayEngine"]:
     """Results stay in `shards` until the block has succeeded, so a run that fails in any way can go on from them."""
     if address and not shards:
         raise HarkenError(

@@ -4,7 +4,7 @@ import logging
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from unittest.mock import patch
 
@@ -43,9 +43,7 @@ def ray_session(address: str | None) -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
-    with ExitStack() as stack:
-        for setting in _settings(address):
-            stack.enter_context(setting)
+    with private_settings(address), ExitStack() as stack:
         stack.callback(ray.shutdown)
         # Counts of accelerators are given, because Ray asks a cloud's metadata address about those that it detects.
         own = {"num_cpus": WORKERS, "num_gpus": 0, "resources": {"TPU": 0}, "object_store_memory": _STORE_BYTES}
@@ -66,17 +64,22 @@ def ray_session(address: str | None) -> Iterator[None]:
         yield
 
 
-def _settings(address: str | None) -> Iterator[AbstractContextManager[object]]:
+@contextmanager
+def private_settings(address: str | None) -> Iterator[None]:
     """Ray reads some variables on import, so those are set in its module too. If Ray renames one, this fails."""
     from ray._private import node, ray_constants
 
-    yield patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0")
-    # Under `uv run`, Ray would upload the current folder and have each worker build an environment from it.
-    yield patch.object(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False)
-    if address is None or _host_and_port(address)[0] in ("127.0.0.1", "localhost"):
+    is_here = address is None or _host_and_port(address)[0] in ("127.0.0.1", "localhost")
+    may_leave_loopback = ray_constants.ENABLE_RAY_CLUSTER and not is_here
+    with (
+        patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"),
         # Despite its name, this is what keeps Ray on loopback, and from finding its address by a route to the internet.
-        yield patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
-        yield patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False)
-    # Even with no dashboard and no statistics, this server asks three clouds' metadata addresses where it is.
-    # Ray has no option to leave it out, and Ray Data does not need it.
-    yield patch.object(node.Node, "start_api_server", lambda *_, **__: None)
+        patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER=str(int(may_leave_loopback))),
+        patch.object(ray_constants, "ENABLE_RAY_CLUSTER", may_leave_loopback),
+        # Under `uv run`, Ray would upload the current folder and have each worker build an environment from it.
+        patch.object(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
+        # Even with no dashboard and no statistics, this server asks three clouds' metadata addresses where it is.
+        # Ray has no option to leave it out, and Ray Data does not need it.
+        patch.object(node.Node, "start_api_server", lambda *_, **__: None),
+    ):
+        yield

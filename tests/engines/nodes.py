@@ -1,0 +1,23 @@
+"""Start two Ray nodes on loopback, write `ready.json`, and wait to be killed.
+
+`ray start` will not do: it starts a second node only off loopback, and its head calls outside hosts.
+"""
+
+import json
+import os
+import signal
+from pathlib import Path
+
+from ray.cluster_utils import Cluster
+
+from harken.engines.ray_session import private_settings
+
+with private_settings(None):
+    cluster = Cluster()
+    for name in ("head", "second"):
+        os.environ["NODE_NAME"] = name
+        node = cluster.add_node(num_cpus=1, resources={"TPU": 0}, include_dashboard=False, no_monitor=True)
+    ready = {"address": cluster.address, "second_node": node.all_processes["raylet"][0].process.pid}
+    Path("ready").write_text(json.dumps(ready))
+    Path("ready").rename("ready.json")
+    signal.pause()
