@@ -87,6 +87,7 @@ def test_ratings_are_blind_and_come_back_as_results(trained):
     study = trained[0]
     output = run("study", "topic", "evaluate", "wildlife", "--rate", 2, "-w", study.root)
     assert "Character n-gram SVM" in output and "label wildlife rate-accuracy" in output
+    assert "Writing issues to rate" in output and "label wildlife doubtful" in output
     items = study.items("rate-accuracy")
     assert len(items) >= 4 and not any(item.hidden for item in items)
     ours = {case["Your model"] for case in study.state()["ratings"]["rate-accuracy"]}
@@ -94,6 +95,16 @@ def test_ratings_are_blind_and_come_back_as_results(trained):
     save_labels(study, "rate-accuracy", answers)
     assert "McNemar" in run("study", "topic", "evaluate", "wildlife", "-w", study.root)
     assert "100% of 2" in (study.root / "studies" / "wildlife" / "results.html").read_text(encoding="utf-8")
+
+
+def test_a_csv_sheet_of_new_issues_comes_with_the_stances_and_concepts(tmp_path):
+    with changing(tmp_path, create=True):
+        pass
+    study = labelled(tmp_path, WILD[:2])
+    save_labels(study, "relevance", [Given(Item(TAME[0]).key, True, "ana")])
+    output = run("study", "export", "wildlife", "issues", "-o", tmp_path / "issues.csv", "-w", tmp_path)
+    assert "Wrote 1 item" in output
+    assert all(word in output for word in ("complaint", "praise", "request", "zoology", "general"))
 
 
 def test_too_few_labels_are_counted(tmp_path):

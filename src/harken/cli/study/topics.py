@@ -102,7 +102,7 @@ def evaluate(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Measure a model against baselines, on held-out labels and by people's ratings."""
-    from harken.cli.terminal import say
+    from harken.cli.terminal import say, showing_progress
     from harken.models.review_models import review_models
     from harken.study.queues import waiting
     from harken.study.store import open_study
@@ -110,6 +110,7 @@ def evaluate(
     from harken.study.topics.page import write_page
     from harken.study.topics.rating_results import rating_results
     from harken.study.topics.rating_tasks import RATING_TASKS, draw_ratings
+    from harken.study.topics.tasks import DOUBTFUL, present
 
     study = open_study(workspace, name, "topic")
     if not (folder := model or study.state().get("model")):
@@ -118,8 +119,12 @@ def evaluate(
     models = review_models(Path(folder))
     comparison = compare_classifiers(study, models)
     _show_comparison(comparison)
+    if any(waiting(study, task) for task in present(study, DOUBTFUL)):
+        say("To teach it the near misses that the sample lacks, label these and train again:")
+        say(f"  {command_line(workspace, 'study', 'label', study.name, DOUBTFUL)}")
     if rate:
-        draw_ratings(study, models, rate)
+        with showing_progress() as progress:
+            draw_ratings(study, models, rate, progress)
     is_rated = study.state().get("ratings_for", [None])[0] == models.versions
     ratings = rating_results(study) if is_rated else []
     for rated in ratings:
@@ -151,6 +156,7 @@ def _show_comparison(comparison: "Comparison") -> None:
     ]
     show_table(("Classifier", "AUC", "95% interval", "Precision", "Recall", "F1"), rows)
     say(f"The screen set aside {comparison.screened_out:,} of the relevant ones that the model would have flagged.")
+    say("These reviews are rich in the topic. Among all reviews, expect a lower precision.")
 
 
 def _show_ratings(rated: "Ratings") -> None:

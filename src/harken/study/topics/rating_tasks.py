@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from harken.engines.stage import Progress, no_progress
 from harken.masking import masked
-from harken.models.prompts import title_case
+from harken.models.prompts import Issue, title_case
 from harken.models.review_models import ReviewModels, review_models
 from harken.reviews.issues import issues_of
 from harken.reviews.titles import ranked_titles
@@ -55,15 +56,21 @@ RATING_TASKS = {
 OURS, SHIPPED = "Your model", "Shipped privacy model"
 _SEARCHED = 60_000
 _READ_FOR_EACH, _WRITTEN_FOR_EACH = 8, 5  # sets of issues need more reviews than are rated
+_WRITTEN_TOGETHER = 50
 
 
-def draw_ratings(study: Study, models: ReviewModels, count: int) -> None:
+def draw_ratings(study: Study, models: ReviewModels, count: int, progress: Progress = no_progress) -> None:
     """For `count` reviews and up to as many sets. Ratings already given count for any system with the same output."""
     drawn_for = [models.versions, count]
     if study.state().get("ratings_for") == drawn_for:
         return
     flagged = _flagged(study, models, count)
-    written, reviews = issues_of(flagged, models), flagged[:count]
+    reviews = flagged[:count]
+    written: list[list[Issue]] = []
+    for start in range(0, len(flagged), _WRITTEN_TOGETHER):
+        progress("Writing issues to rate", start, len(flagged))
+        written += issues_of(flagged[start : start + _WRITTEN_TOGETHER], models)
+    progress("Writing issues to rate", len(written), len(flagged))
     issues = {
         OURS: [[issue.name for issue in own] for own in written[:count]],
         SHIPPED: [[issue.name for issue in own] for own in issues_of(reviews, review_models())],

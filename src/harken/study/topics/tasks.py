@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from harken.models.vocabulary import STANCES
 from harken.study.labels import decisions
 from harken.study.store import Study, open_study
 from harken.study.tasks import Item, Task
@@ -43,7 +44,10 @@ def refill(root: Path, study: str, task: str) -> str | None:
     if task == ISSUES:
         relevant = [vote.item for vote in decisions(opened, *present(opened, RELEVANCE, DOUBTFUL)) if vote.answer]
         opened.add_items(ISSUES, balanced(relevant, _concept_of, length_of, category_of))
-        return f"These are the reviews that were labelled yes in the task {RELEVANCE}. Next comes the task {TITLES}."
+        return (  # a CSV sheet has no other place for the stances and concepts
+            f"These are the reviews that were labelled yes in the task {RELEVANCE}. Stances: {', '.join(STANCES)}. "
+            f"Concepts: {', '.join(topic_of(opened).concept_names)}. Next comes the task {TITLES}."
+        )
     opened.add_items(TITLES, title_items(opened))
     return f"These sets are made from the answers in the task {ISSUES}. Next comes `harken train`."
 

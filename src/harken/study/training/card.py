@@ -62,7 +62,10 @@ def screen_summary(check: ScreenCheck) -> str:
         return (
             f"{passes}. It loses none of the {check.flagged} that the classifier flagged, too few to set a tight cut."
         )
-    return f"{passes}, and loses about {check.lost:.1%} of those that the classifier would flag."
+    return (
+        f"{passes}. Its cut was set on {check.flagged:,} of them that the classifier flagged, "
+        f"and by those it loses {check.lost:.1%}. It may lose more of other reviews."
+    )
 
 
 def card(lessons: Lessons, epochs: int, check: ScreenCheck, kept: Kept) -> str:
