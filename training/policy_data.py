@@ -38,8 +38,10 @@ def _own_labels() -> pd.DataFrame:
 
 @cache
 def labelled_sentences() -> pd.DataFrame:
-    """Columns: those of `COLUMNS`, and `split`, which is train, held_out, test or extra_test."""
+    """Columns: those of `COLUMNS`, `is_public`, and `split`, which is train, held_out, test or extra_test."""
     invented = _lines("invented_sentences.txt", ["heading", "lead_in", "text", "codes"]).assign(split="train")
-    real = pd.concat([pd.read_parquet(DATA / "policies" / "model_labelled.parquet"), _own_labels()])
+    public = pd.read_parquet(DATA / "policies" / "model_labelled.parquet")
+    real = pd.concat([public, _own_labels()])
     real["split"] = real.split.mask((real.split == "train") & real.text.map(is_held_out), "held_out")
-    return pd.concat([real, invented], ignore_index=True)[[*COLUMNS, "split"]]
+    rows = pd.concat([real, invented], ignore_index=True)[[*COLUMNS, "split"]]
+    return rows.assign(is_public=rows.index < len(public))

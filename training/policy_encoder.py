@@ -4,53 +4,29 @@ python -m training.policy_encoder
 """
 
 import json
+import random
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import torch
 from torch.nn import functional
 
-from harken.models.policy_encoder import EMBEDDING_WIDTH, Tokens, tokenise
+from harken.models.policy_encoder import EMBEDDING_WIDTH, Tokens
+from harken.policies.coding import text_vectors
+from harken.study.training.loop import DEVICE, by_length, seed_everything
 from training.encoder import HeadedEncoder, mean_over
-from training.loop import DEVICE, by_length, fit, seed_everything
-from training.paths import CHECKPOINTS, WEIGHTS
+from training.loop import fit
+from training.paths import CHECKPOINTS
 from training.policy_data import labelled_sentences
+from training.policy_labels import FOLDER, LABELS, SHARING, Example, examples_of, label_loss
+from training.pruning import Fade, FeedForward, strongest_neurons
 
-CONCERNS = [
-    *(f"N{number}" for number in range(3, 22)),
-    *("SHARE", "SELL", "LAW", "ACCESS", "DELETE", "OPTOUT", "RETAIN", "SECURE"),
-    *("BREACH", "CHILD", "ABROAD", "CONTACT", "DNT", "SENSOR", "PUBLIC", "AI"),
-]
-LABELS = [concern + mark for concern in CONCERNS for mark in ("", "!")]
-EPOCHS, BATCH_TOKENS, POSITIVE_WEIGHT = 4, 1000, 2.0
-DISTILLED = 3_000  # sentences that also teach the embedding
-CHECKPOINT = CHECKPOINTS / "policy.pt"
-FOLDER = WEIGHTS / "policy-encoder"
-
-# A label's logit is its own, its concern's and its stance's, so that a rare denial borrows from the common ones.
-SHARING = torch.cat(
-    [
-        torch.eye(len(LABELS)),
-        torch.eye(len(CONCERNS)).repeat_interleave(2, 1),
-        0.5 * torch.eye(2).repeat(1, len(CONCERNS)),
-    ]
-).to(DEVICE)
-HEADS = {"sentence": len(SHARING), "word": len(SHARING), "embedding": EMBEDDING_WIDTH}
-
-
-class Example(NamedTuple):
-    tokens: Tokens
-    wanted: list[float]
-    meaning: torch.Tensor | None
-
-
-def tokens_of(model: HeadedEncoder, rows: pd.DataFrame) -> list[Tokens]:
-    tokenizer = model.tokenizer.backend_tokenizer
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenise(tokenizer, rows.text, rows.heading, rows.lead_in)
+BATCH_TOKENS = 1200
+LAYERS, NEURONS = 4, 512  # of the base model's 6 and 1,536
+WHOLE_EPOCHS, SMALL_EPOCHS = 1, 6
+DISTILLED = 14_000  # sentences that also teach the embedding
+HEADS = {"sentence": len(SHARING), "word": len(SHARING), "embedding": EMBEDDING_WIDTH, "own_labellers": len(LABELS)}
 
 
 def outputs(model: HeadedEncoder, rows: list[Tokens]) -> tuple[torch.Tensor, torch.Tensor]:
@@ -64,19 +40,23 @@ def outputs(model: HeadedEncoder, rows: list[Tokens]) -> tuple[torch.Tensor, tor
 
 def batch_loss(model: HeadedEncoder, batch: list[Example]) -> torch.Tensor:
     logits, embeddings = outputs(model, [example.tokens for example in batch])
-    wanted = torch.tensor([example.wanted for example in batch], device=DEVICE)
-    weight = torch.tensor(POSITIVE_WEIGHT)
-    loss = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="sum", pos_weight=weight)
+    loss = label_loss(logits, batch, model.heads["own_labellers"].bias)
     if rows := [i for i, example in enumerate(batch) if example.meaning is not None]:
         meanings = torch.stack([batch[i].meaning for i in rows])
-        loss = loss + 6 * (1 - functional.cosine_similarity(embeddings[rows], meanings)).sum()
-    return loss / 25
+        loss = loss + 4 * (1 - functional.cosine_similarity(embeddings[rows], meanings)).sum()
+    return loss / 60
 
 
 def stock_meanings(model: HeadedEncoder, texts: pd.Series) -> dict[str, torch.Tensor]:
-    """The stock model's embeddings, cut to their main directions, which the embedding head starts out giving."""
+    """The stock model's embeddings, cut to their main directions, which the embedding head starts out giving.
+
+    The directions are turned to agree with the shipped model's, since workspaces hold vectors that it made.
+    """
     stock = functional.normalize(model.eval().pooled(model.tokenise(list(texts), 128)))
     directions = torch.linalg.svd(stock, full_matrices=False).Vh[:EMBEDDING_WIDTH]
+    shipped = torch.tensor(text_vectors(list(texts)), dtype=stock.dtype, device=DEVICE)
+    left, _, right = torch.linalg.svd(shipped.T @ stock @ directions.T)
+    directions = left @ right @ directions
     model.heads["embedding"].weight.data, model.heads["embedding"].bias.data[:] = directions.contiguous().clone(), 0
     return dict(zip(texts, stock @ directions.T, strict=True))
 
@@ -87,20 +67,37 @@ def export(model: HeadedEncoder) -> None:
     (FOLDER / "labels.json").write_text(json.dumps(LABELS), encoding="utf-8")
 
 
+def epochs(examples: list[Example], count: int, rng: random.Random) -> list[list[Example]]:
+    return [
+        batch for _ in range(count) for batch in by_length(examples, lambda e: len(e.tokens.ids), BATCH_TOKENS, rng)
+    ]
+
+
+def shrink(model: HeadedEncoder, steps: list[list[Example]]) -> None:
+    layers, loss_of = model.body.encoder.layer, partial(batch_loss, model)
+    blocks = [FeedForward([layer.intermediate.dense], layer.output.dense) for layer in layers[:LAYERS]]
+    fade = Fade(blocks, strongest_neurons(blocks, map(loss_of, steps[:25]), NEURONS), layers[LAYERS:])
+    groups, checkpoint = model.parameter_groups(2e-4, 2e-3), CHECKPOINTS / "policy-fading.pt"
+    fit(model, groups, steps, loss_of, checkpoint, final_rate=1, advance=fade.advance)
+    fade.cut()
+    model.body.encoder.layer = layers[:LAYERS]
+    model.body.config.num_hidden_layers, model.body.config.intermediate_size = LAYERS, NEURONS
+
+
 def main() -> None:
     rng = seed_everything()
     model = HeadedEncoder(HEADS, dropout=0.05)
     model.heads["sentence"].bias.data[: len(LABELS)] = -5
     rows = labelled_sentences().query("split == 'train'")
     meanings = stock_meanings(model, rows.text.sample(DISTILLED, random_state=0))
-    examples = [
-        Example(tokens, [float(label in codes) for label in LABELS], meanings.get(text))
-        for tokens, text, codes in zip(tokens_of(model, rows), rows.text, rows.codes, strict=True)
-    ]
-    steps = [b for _ in range(EPOCHS) for b in by_length(examples, lambda e: len(e.tokens.ids), BATCH_TOKENS, rng)]
-    groups, lowest = model.parameter_groups(2e-4, 2e-3), [model.body.embeddings, *model.body.encoder.layer[:2]]
+    examples = examples_of(model.tokenizer.backend_tokenizer, rows)
+    examples = [example._replace(meaning=meanings.get(text)) for example, text in zip(examples, rows.text, strict=True)]
     loss_of = partial(batch_loss, model)
-    fit(model, groups, steps, loss_of, CHECKPOINT, settling=lowest, settled_at=len(steps) * 2 // 5)
+    steps = epochs(examples, WHOLE_EPOCHS, rng)
+    fit(model, model.parameter_groups(2e-4, 2e-3), steps, loss_of, CHECKPOINTS / "policy.pt", final_rate=1)
+    shrink(model, epochs(examples, 1, rng))
+    steps = epochs(examples, SMALL_EPOCHS, rng)
+    fit(model, model.parameter_groups(3e-4, 2e-3), steps, loss_of, CHECKPOINTS / "policy-small.pt")
     export(model)
 
 

@@ -14,8 +14,9 @@ from torch.nn import functional
 
 from harken.models.review_encoder import WINDOW_TOKENS
 from harken.models.vocabulary import CONCEPTS, EMOTIONS
+from harken.study.training.loop import DEVICE, by_length, seed_everything
 from training.encoder import WIDTH, HeadedEncoder
-from training.loop import DEVICE, by_length, fit, seed_everything
+from training.loop import fit
 from training.paths import CHECKPOINTS, RAW_HEADS, WEIGHTS, is_held_out
 from training.review_data import labelled_reviews, split, unlabelled
 

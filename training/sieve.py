@@ -10,13 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import torch
 from tokenizers import Tokenizer
-from torch.nn import Linear, functional
-from transformers import AutoModel
+from torch.nn import functional
 
 from harken.models.review_models import review_models
-from harken.models.sieve import EMBEDDING_STEP, REACHES, WEIGHT_STEP
-from training.encoder import BASE
-from training.loop import DEVICE, by_length, fit, padded, seed_everything
+from harken.study.training.loop import DEVICE, by_length, seed_everything
+from training.convolutions import Network, narrowed_embeddings
+from training.loop import fit
 from training.paths import CHECKPOINTS, WEIGHTS, is_held_out
 from training.review_data import labelled_reviews, unlabelled
 
@@ -24,26 +23,6 @@ WIDTH, HIDDEN = 96, 64
 TAUGHT = 61_000  # the likeliest corpus texts, which the encoder reads
 NEXT_LIKELIEST, ORDINARY = 70_000, 20_000  # a sample of the next ones counts as not privacy
 EPOCHS, BATCH_TOKENS, TEMPERATURE = 4, 5_000, 1.5
-
-
-class Network(torch.nn.Module):
-    def __init__(self, embeddings: torch.Tensor) -> None:
-        super().__init__()
-        self.embeddings = torch.nn.Embedding.from_pretrained(embeddings, freeze=False, padding_idx=0)
-        self.first, self.second = Linear(3 * WIDTH, WIDTH), Linear(3 * WIDTH, WIDTH)
-        self.hidden, self.output = Linear(WIDTH, HIDDEN), Linear(HIDDEN, 1)
-
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        present = (ids != 0)[..., None]
-        tokens = self.embeddings(ids * (torch.rand(ids.shape, device=DEVICE) > 0.04))  # so that no one word decides
-        tokens = self.first(windows(tokens, REACHES[0])).relu() * present
-        tokens = (tokens + self.second(windows(tokens, REACHES[1])).relu()) * present
-        return self.output(self.hidden(functional.dropout(tokens.max(1).values, 0.1)).relu())[:, 0]
-
-
-def windows(tokens: torch.Tensor, reach: int) -> torch.Tensor:
-    wide = functional.pad(tokens, (0, 0, reach, reach))
-    return torch.cat([wide[:, : -2 * reach], tokens, wide[:, 2 * reach :]], 2)
 
 
 def taught_texts() -> pd.DataFrame:
@@ -58,27 +37,10 @@ def taught_texts() -> pd.DataFrame:
     return pd.DataFrame({"text": [*read, *labelled.text, *ordinary], "chance": chance})
 
 
-def narrowed_embeddings(rows: list[list[int]]) -> torch.Tensor:
-    """MiniLM's word vectors along the directions in which the words of reviews differ most."""
-    stock = AutoModel.from_pretrained(BASE).embeddings.word_embeddings.weight.data
-    uses = torch.bincount(torch.tensor([piece for row in rows for piece in row]), minlength=len(stock))
-    stock = functional.normalize(stock - stock[uses > 0].mean(0))
-    narrow = stock @ torch.linalg.svd(stock * uses[:, None] ** 0.25, full_matrices=False).Vh[:WIDTH].T
-    return (0.5 * narrow / narrow[uses > 0].std()).index_fill(0, torch.tensor(0), 0)
-
-
 def batch_loss(model: Network, batch: list[tuple[list[int], float]]) -> torch.Tensor:
     wanted = (torch.tensor([chance for _, chance in batch], device=DEVICE).logit(1e-3) / TEMPERATURE).sigmoid()
-    found = model(padded([ids for ids, _ in batch]))
+    found = model([ids for ids, _ in batch])[:, 0]
     return functional.binary_cross_entropy_with_logits(found, wanted, reduction="sum") / 100
-
-
-def export(model: Network) -> None:
-    layers = {name: layer for name, layer in model.cpu().named_children() if isinstance(layer, Linear)}
-    arrays = {name: torch.cat([layer.weight.T, layer.bias[None]]).detach().numpy() for name, layer in layers.items()}
-    arrays |= {name: np.rint(arrays[name] / WEIGHT_STEP).astype(np.int16) for name in ("first", "second")}
-    embeddings = np.rint(model.embeddings.weight.data.numpy() / EMBEDDING_STEP).clip(-127, 127).astype(np.int8)
-    np.savez_compressed(WEIGHTS / "screen" / "sieve.npz", embeddings=embeddings, **arrays)
 
 
 def main() -> None:
@@ -86,11 +48,11 @@ def main() -> None:
     tokenizer = Tokenizer.from_file(str(WEIGHTS / "review-encoder" / "tokenizer.json"))
     rows = [encoding.ids[:200] for encoding in tokenizer.encode_batch(texts.text.tolist(), add_special_tokens=False)]
     examples = [(ids, chance) for ids, chance in zip(rows, texts.chance, strict=True) if ids]
-    model = Network(narrowed_embeddings(rows)).to(DEVICE)
+    model = Network(narrowed_embeddings(rows, WIDTH), WIDTH, HIDDEN, 1)
     steps = [batch for _ in range(EPOCHS) for batch in by_length(examples, lambda e: len(e[0]), BATCH_TOKENS, rng)]
     groups = [{"params": list(model.parameters()), "lr": 2e-3}]
     fit(model, groups, steps, partial(batch_loss, model), CHECKPOINTS / "sieve.pt")
-    export(model)
+    np.savez_compressed(WEIGHTS / "screen" / "sieve.npz", **model.arrays())
 
 
 if __name__ == "__main__":

@@ -35,11 +35,12 @@ def add_reviews(
             "An app, a column or a date order applies to the files being added. Give their paths with it."
         )
     with changing(root, create=bool(sources)) as store:
-        is_new_topic = model is not None and choose_model(store, model)
+        if model is not None:
+            choose_model(store, model)
         choose_settings(store, threshold, screen)
         with downloaded(store, sources) as here:
             added = [entry for source in here for entry in ingest_reviews(store, source, options, progress)]
-        refresh_reviews(store, progress, regroup=is_new_topic)
+        refresh_reviews(store, progress)
     return added
 
 

@@ -34,6 +34,7 @@ def test_a_workspace_remembers_its_model_and_can_go_back(folder, tmp_path):
     assert {"security"} <= concepts_of(workspace) <= {"security", "general"}
     workspace.add_reviews(model="shipped")
     assert "selling" in concepts_of(workspace)
+    assert not any(workspace.table("themes")["is_new"].to_pylist())
 
 
 def test_a_workspace_opens_without_its_model_and_names_it_when_needed(folder, tmp_path):

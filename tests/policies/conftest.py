@@ -100,7 +100,7 @@ def complain(workspace, monkeypatch):
         scores = [{**row, **found, "passage_end": len(row["text"])} for row in batch.to_pylist()]
         return pa.RecordBatch.from_pylist(scores, STORED["scores"])
 
-    def generate(batch):
+    def generate(batch, models):
         issues = [dict(zip(("wording", "concept", "stance"), str(text).split("/"), strict=False)) for text in batch[1]]
         return pa.record_batch([batch["text_id"], [[issue] for issue in issues]], STORED["generated"])
 

@@ -41,7 +41,7 @@ def test_the_rules_name_only_what_exists():
         assert set(rule) <= {"concepts", "issue", "unless", "stance", "data", "links"}
         assert set(rule.get("concepts", [])) <= set(CONCEPTS)
         for link in rule.get("links", []):
-            assert set(link) <= {"concern", "role", "says", "names_data", "prefers", "if_said"}
+            assert set(link) <= {"concern", "role", "says", "names_data", "prefers", "if_said", "nearby"}
             assert link["concern"] in codes
             assert link["role"] in ("practice", "protection", "procedure")
             assert rule.get("data") or not link.get("names_data") or "message" in rule["issue"]
@@ -86,6 +86,23 @@ def test_a_mixed_cell_is_read_by_the_sentence_on_the_issue(workspace, write, com
         ("mixed", "discloses", camera, microphone),
         ("does", "discloses", "We upload your address book.", None),
     }
+
+
+def test_a_silence_comes_with_the_nearest_sentence(workspace, write, complain, rows):
+    shares = "We share your information with advertising partners."
+    workspace.add_policies(write("moth.md", f"SHARE | {shares}", "N10 | We collect your location."), app="Moth")
+    complain(("Moth", None, SELLING), ("Moth", None, "Microphone Listening/surveillance/complaint"))
+    assert set(rows("crosscheck", "concern reading sentence nearest_sentence")) == {
+        ("SELL", "silent", None, shares),
+        ("SENSOR", "silent", None, None),
+    }
+
+
+def test_data_disclosed_under_two_concerns_is_one_lead(workspace, write, complain, rows):
+    lines = ["SENSOR | We access the contacts on your device.", "N4 | We keep a copy of your address book."]
+    workspace.add_policies(write("moth.md", *lines), app="Moth")
+    complain(("Moth", None, "Unneeded Contacts Access/permissions/complaint"))
+    assert rows("crosscheck", "concern") == [("SENSOR",)]
 
 
 def test_each_review_meets_the_version_of_its_day(workspace, write, complain, rows, tmp_path):

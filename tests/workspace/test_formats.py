@@ -18,6 +18,9 @@ def test_a_released_format_opens_and_grows(stored, tmp_path):
     expected = json.loads(stored.with_suffix(".json").read_text(encoding="utf-8"))
     for table, rows in expected.items():
         assert workspace.table(table).select(list(rows[0])).to_pylist() == rows
+    # Its vectors are an earlier model's, and the query's is today's.
+    for query, word in {"where you are": "location", "closing an account": "delete", "selling": "sell"}.items():
+        assert word in workspace.search(query, by="meaning")["sentence"][0].as_py()
     assert workspace.write_report().is_file()
     workspace.add_reviews(pa.table({"text": ["Someone hacked my account"]}))
     assert "Sale of Data" in workspace.table("themes")["theme"].to_pylist()

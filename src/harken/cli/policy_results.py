@@ -128,6 +128,8 @@ def _show_lead(number: int, lead: Row) -> None:
     say(f"   A user:     “{shorten(masked(lead['quote']), 240)}”")
     if lead["sentence"]:
         say(f"   The policy: “{quoted(lead, 400)}”")
+    if lead["nearest_sentence"]:
+        say(f"   The nearest it comes: “{quoted(lead | {'sentence': lead['nearest_sentence']}, 400)}”")
     if lead["opposing_sentence"]:
         say(f"   But also:   “{shorten(lead['opposing_sentence'], 240)}”")
     say(f"   {lead['policy']}: {_TIMINGS[lead['timing']].format_map(lead)}.", "dim")

@@ -67,7 +67,7 @@
   sentence: messages|chats|conversations|communications
   collected: [N8]
 - issue: storage access
-  sentence: storage|files
+  sentence: (device|phone|external).{0,15}storage|storage (access|permission)|files
   collected: [SENSOR]
 - issue: files?\b|document
   sentence: (your|upload\w*|,) (files|documents)|device.{0,3} storage

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from harken.crosscheck.links import Link, links_of
+from harken.crosscheck.nearest import Unanswered, add_nearest_sentences
 from harken.crosscheck.relevance import Statement, is_on_point, most_relevant
 from harken.models.policy_encoder import EMBEDDING_WIDTH
 from harken.policies.coding import stored_vectors, text_vectors
@@ -50,7 +51,7 @@ SCHEMA = pa.schema(
         "reviews_in_force": pa.int64(),
         **dict.fromkeys(("stance", "role", "review_id"), TEXT),
         "position": pa.int32(),
-        "edited_by": TEXT,
+        **dict.fromkeys(("edited_by", "nearest_sentence"), TEXT),
     }
 )
 _COMPLAINTS = Path(__file__).with_name("complaints.sql")
@@ -82,9 +83,11 @@ def crosscheck(database: Database, app: str | None = None) -> pa.Table:
     cells = _cells(database, {(complaint["policy"], link.concern) for complaint, found in linked for link in found})
     issues = sorted({complaint["issue"] for complaint, _ in linked})
     vectors = dict(zip(issues, text_vectors(issues), strict=True))
-    leads = [lead for row, found in linked for lead in _leads(row, found, cells, vectors[row["issue"]])]
+    leads = [pair for row, found in linked for pair in _leads(row, found, cells, vectors[row["issue"]])]
+    unanswered = [(lead, link) for lead, link in leads if lead["reading"] in _UNANSWERED and not lead["edited_by"]]
+    add_nearest_sentences(database, [Unanswered(lead, link, vectors[lead["issue"]]) for lead, link in unanswered])
     order = [("priority", "descending"), *((column, "ascending") for column in ("app", "issue", "policy", "concern"))]
-    return pa.Table.from_pylist(leads, SCHEMA).sort_by(order)
+    return pa.Table.from_pylist([lead for lead, _ in leads], SCHEMA).sort_by(order)
 
 
 def _cells(database: Database, wanted: set[tuple[str, str]]) -> dict[tuple[str, str], Row]:
@@ -115,19 +118,22 @@ def _as_overruled(cell: Row, statements: list[Statement]) -> list[Statement]:
 
 def _leads(
     complaint: Row, links: Sequence[Link], cells: Mapping[tuple[str, str], Row], vector: np.ndarray
-) -> Iterator[Row]:
+) -> Iterator[tuple[Row, Link]]:
     answers = {
         link: _answer(cells[complaint["policy"], link.concern], link, complaint["issue"], vector) for link in links
     }
     # A policy that owns up to reading contacts under one concern is not silent on them under another.
     answered = {link.role for link, answer in answers.items() if answer["reading"] not in _UNANSWERED}
     quoted: set[str | None] = set()
+    readings = set()
     for link, answer in answers.items():
         is_idle = answer["reading"] in _UNANSWERED and (link.if_said or link.role in answered)
-        if not is_idle and answer.get("sentence") not in quoted - {None}:
+        is_repeat = answer.get("sentence") in quoted - {None} or (link.is_second and answer["reading"] in readings)
+        if not is_idle and not is_repeat:
             quoted.add(answer.get("sentence"))
+            readings.add(answer["reading"])
             lead = {**complaint, **answer, "role": link.role}
-            yield {**lead, "priority": _priority(lead)}
+            yield {**lead, "priority": _priority(lead)}, link
 
 
 def _answer(cell: Row, link: Link, issue: str, vector: np.ndarray) -> Row:

@@ -17,6 +17,8 @@ class Link:
     required: tuple[str, ...]  # patterns that a sentence on the point has
     preferred: tuple[str, ...]
     if_said: bool
+    is_second: bool  # another concern could cover the same data, and comes first
+    nearby: tuple[str, ...]  # patterns that a sentence has which is worth showing when none is on the point
 
 
 def links_of(issue: str, concept: str, stance: str) -> list[Link]:
@@ -46,9 +48,10 @@ def _links(entry: Mapping[str, Any], kind: Mapping[str, Any]) -> list[Link]:
     concerns = kind.get("collected", []) if entry["concern"] == "collected" else [entry["concern"]]
     required = tuple(filter(None, [entry.get("says"), entry.get("names_data") and kind["sentence"]]))
     preferred = tuple(filter(None, [entry.get("prefers"), kind.get("sentence")]))
+    nearby = (entry["nearby"],) if "nearby" in entry else required if entry["concern"] == "collected" else ()
     # Silence is reported once, under the first concern that could have covered the data.
     return [
-        Link(concern, entry["role"], required, preferred, entry.get("if_said", False) or place > 0)
+        Link(concern, entry["role"], required, preferred, entry.get("if_said", False) or place > 0, place > 0, nearby)
         for place, concern in enumerate(concerns)
     ]
 

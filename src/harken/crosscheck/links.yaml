@@ -12,6 +12,7 @@
 #   says       a pattern that a sentence, with its lead-in, must have to be on the point
 #   names_data the sentence must name the kind of data too
 #   prefers    a pattern that makes a sentence more relevant
+#   nearby     with no sentence on the point, one with this pattern is shown as the nearest
 #   if_said    only a sentence on the point makes a lead; silence does not
 # Patterns are regular expressions that match from the start of a word, in any letter case.
 
@@ -40,7 +41,7 @@
 
 # Rights.
 - issue: retention|retained|(kept|stored) (after|forever)
-  links: [{concern: RETAIN, role: practice, prefers: as long as|after|until}]
+  links: [{concern: RETAIN, role: practice, prefers: '(retain|keep|store)\w* .{0,120}(as long as|after|until)'}]
 - issue: (delet|deactivat|clos).*account|account (delet|deactivat|clos|remov)
   unless: unauthori[sz]ed|unwanted|forced|accidental
   links:
@@ -88,6 +89,9 @@
         unauthori[sz]ed|safeguard|measures|hack|breach|two-(factor|step)|verify accounts|guarantee|
         (secur|protect).{0,40}(account|information|data)|(account|information|data).{0,30}(secure|safe|protect)
       prefers: unauthori[sz]ed (access|use)|safeguard|security (measures|features)|(secur|protect).{0,20}account
+      nearby: >-
+        verify (your )?(account|identity)|(prevent|detect|combat).{0,60}(unauthori[sz]ed|fraud)|secure (our )?systems|
+        (secur|protect).{0,30}(account|your (information|data))
     - {concern: BREACH, role: procedure, if_said: true}
 - concepts: [security]
   issue: account (hack|takeover|theft)|hacking protection|(weak|poor|lack of).*(security|protection)|data theft
@@ -100,12 +104,20 @@
   unless: chatbot|assistant|feature
   links: [{concern: AI, role: practice}]
 - concepts: [selling]
-  links: [&selling {concern: SELL, role: practice, says: sell|sold|sale|rent}]
+  links:
+    - &selling
+      concern: SELL
+      role: practice
+      says: sell|sold|sale|rent
+      prefers: advertis|market|third.part
+      nearby: &passed_on >-
+        (share|disclose|provide)s? .{0,30}(information|data).{0,30}(with|to) .{0,30}(third|partner|advertis|compan)|
+        shar\w+ .{0,40}with .{0,30}(advertis|business partner)
 - issue: selling|sold
   links: [*selling]
 - issue: government|police|law enforcement|authorities
   concepts: [sharing, surveillance]
-  links: [{concern: LAW, role: practice, prefers: government|law enforcement|police|authorit}]
+  links: [{concern: LAW, role: practice, prefers: '(shar|disclos|request).{0,80}(government|law enf|police|authorit)'}]
 - issue: foreign|overseas|abroad|cross-border
   concepts: [sharing, collection]
   links: [{concern: ABROAD, role: practice, prefers: transfer}]
@@ -116,18 +128,23 @@
       says: affiliat|parent|subsidiar|family of compan|group compan|corporate group|(other|our|the) \w+ companies
       prefers: shares? (your )?(information|data)
 - issue: advertiser.*shar|shar.*advertiser
-  links: [{concern: SHARE, role: practice, says: advertis|ad (network|partner)}]
+  links: [{concern: SHARE, role: practice, says: advertis|ad (network|partner), nearby: *passed_on}]
 - issue: sharing|shared
   concepts: [sharing, consent]
   data: true
   unless: location sharing|photo|video|message|stor(y|ies)|post|file|content|screen|prompt|live
-  links: [{concern: SHARE, role: practice, names_data: true, prefers: &outsiders third.part|partner|advertis}]
+  links: [{concern: SHARE, role: practice, names_data: true, prefers: third.part|partner, nearby: *passed_on}]
 - issue: (data|information) (sharing|disclosure)|third.party.*sharing
-  links: [{concern: SHARE, role: practice, says: shar|disclos|provid|giv, prefers: *outsiders}]
+  links: [{concern: SHARE, role: practice, says: shar|disclos|provid|giv, prefers: *passed_on}]
 
 # Ads and tracking.
 - issue: (targeted|personali[sz]ed|tailored|behaviou?ral) ad|ad (targeting|personali)|for ads
-  links: [{concern: N14, role: practice, says: 'ads?\b|advertis', prefers: target|personali|interest|relevant}]
+  links:
+    - concern: N14
+      role: practice
+      says: &ads ads?\b|advertis
+      prefers: target|personali|interest|relevant
+      nearby: *ads
 - issue: cookie|pixel
   concepts: [tracking, consent, advertising, collection]
   links: [{concern: N11, role: practice, prefers: we use|we may use}]

@@ -10,7 +10,8 @@ from harken.reviews.wordings import wording_key
 
 # Nearly every policy sentence has some of these, so sharing them shows nothing.
 _COMMON_WORDS = wording_key("data privacy policy access required request cannot unneeded excessive user app not no")
-_POINTS_ELSEWHERE = "(learn|read|find out) more|more (information|details)|please see|see our"
+_POINTS_ELSEWHERE = "(learn|read|find out) more|more (information|details)|please see|see our|you should (review|read)"
+_FEWEST_WORDS = 5
 
 
 class Statement(NamedTuple):
@@ -40,6 +41,7 @@ def most_relevant(statements: Sequence[Statement], link: Link, issue: str, vecto
         shared = len(words & wording_key(statement.sentence)) / max(len(words), 1)
         meaning = float(vector @ statement.vector)
         wording = says_it_alone + preferred + shared - has(_POINTS_ELSEWHERE, statement.sentence)
-        return is_on_point(statement, link), 0.5 * meaning + statement.merit + 0.3 * wording
+        is_label = len(statement.sentence.split()) < _FEWEST_WORDS  # such as "Camera and photos."
+        return is_on_point(statement, link), 0.5 * meaning + statement.merit + 0.3 * wording - 0.5 * is_label
 
     return max(statements, key=relevance, default=None)

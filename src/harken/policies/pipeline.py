@@ -8,9 +8,10 @@ from harken.policies.comparing import comparing_stage
 from harken.workspace.cache import bring_up_to_date
 from harken.workspace.store import Store
 
+# By length, because the encoder batches only sentences of one length; and it reads those that it sees as equal once.
 _UNCODED = """
 SELECT DISTINCT sentence_id, sentence, heading, lead_in FROM passages ANTI JOIN codings USING (sentence_id)
-ORDER BY sentence_id
+ORDER BY length(sentence), sentence, sentence_id
 """
 _UNCOMPARED = """
 WITH pairs AS (

@@ -15,8 +15,8 @@ from harken.reviews.grounding import grounding
 from harken.reviews.wordings import wording_key
 from harken.workspace.schemas import STORED
 
-_REVISION = 1  # raise it when a change to this stage's code changes its results
-BEAMS, MORE_BEAMS = 4, 16
+_REVISION = 2  # raise it when a change to this stage's code changes its results
+BEAMS, MORE_BEAMS = 2, 16  # four beams find no better issues than two
 MOST_ISSUES = 3
 ISSUE_BONUS = 3  # every further issue lowers a candidate's probability, so beam search alone stops too early
 # The labelling guide's words for a review that says nothing more specific.

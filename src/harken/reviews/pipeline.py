@@ -13,13 +13,14 @@ from harken.models.review_models import ReviewModels, review_models
 from harken.reviews.classify import classify_stage
 from harken.reviews.issues import issues_stage
 from harken.reviews.leader import Topic
-from harken.reviews.themes import Theme, Wording, group
+from harken.reviews.themes import Theme, Wording, group, shared_rows, wordings_table
 from harken.workspace.cache import bring_up_to_date
 from harken.workspace.database import connect, rows_of
 from harken.workspace.schemas import STORED
 from harken.workspace.store import Store
 
 SHIPPED = "shipped"  # as a model's folder, the way back to the privacy models
+_BATCH_ROWS = 50_000
 
 # Of the records that share an id within an app, the newest stands; on a tie, the one from the input added last.
 _SUPERSEDED = """
@@ -53,15 +54,16 @@ def choose_settings(store: Store, threshold: float | None, screen: bool | None) 
     store.manifest.settings |= given
 
 
-def choose_model(store: Store, model: str | PathLike[str]) -> bool:
-    """Another model brings its own threshold. True if its topic is another, which needs themes of its own."""
+def choose_model(store: Store, model: str | PathLike[str]) -> None:
+    """Another model brings its own threshold. Another topic also starts its themes afresh."""
     folder = None if model == SHIPPED else Path(model).absolute()
     models, settings = review_models(folder), store.manifest.settings
     is_new = models.name != store.manifest.topic
     if is_new or models.versions["review-encoder"] != store.manifest.models.get("review-encoder"):
         settings["threshold"] = models.threshold
     settings |= {"model": str(folder) if folder else None, "topic": models.name}
-    return is_new
+    for table in ("leaders", "wordings") if is_new else ():
+        store.manifest.computed.pop(table, None)
 
 
 def models_of(store: Store) -> ReviewModels:
@@ -88,9 +90,9 @@ def refresh_reviews(store: Store, progress: Progress, *, regroup: bool = False) 
 
 def _refresh_themes(store: Store, models: ReviewModels, *, regroup: bool) -> None:
     with connect(store) as database:
-        counted = database.execute("SELECT wording, side, concept, count(*) FROM generated_mentions GROUP BY ALL")
-        counts = {Topic(*topic): reviews for *topic, reviews in counted.fetchall()}
-        wordings = [Wording(**row) for row in rows_of(database, "FROM wordings")]
+        counted = database.sql("SELECT wording, side, concept, count(*) FROM generated_mentions GROUP BY ALL")
+        counts = {Topic(*topic): reviews for *topic, reviews in shared_rows(counted.to_arrow_reader(_BATCH_ROWS))}
+        wordings = [Wording(*row) for row in shared_rows(database.sql("FROM wordings").to_arrow_reader(_BATCH_ROWS))]
         themes = [Theme(**row) for row in rows_of(database, "FROM leaders")]
         renamed = [row["value"] for row in rows_of(database, "FROM standing_edits WHERE kind = 'rename'")]
     first_seen = {theme.theme_id: theme.first_seen for theme in themes}
@@ -98,5 +100,5 @@ def _refresh_themes(store: Store, models: ReviewModels, *, regroup: bool) -> Non
         wordings, themes = [], []
     wordings, themes = group(counts, wordings, themes, datetime.now(UTC), models, reserved_titles=renamed)
     themes = [replace(theme, first_seen=first_seen.get(theme.theme_id, theme.first_seen)) for theme in themes]
-    store.replace_table("wordings", pa.Table.from_pylist([row._asdict() for row in wordings], STORED["wordings"]))
+    store.replace_table("wordings", wordings_table(wordings))
     store.replace_table("leaders", pa.Table.from_pylist([asdict(theme) for theme in themes], STORED["leaders"]))

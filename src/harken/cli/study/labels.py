@@ -110,6 +110,8 @@ def export_a_sheet(
     asked = study.task(task or usual_task(study))
     if written := export_sheet(study, asked.name, output, who=who, limit=limit):
         say(f"Wrote {counted(written, 'item')} of {study.name}/{asked.name} to {output}.\n{asked.question}")
+        if asked.guidance:
+            say(asked.guidance, "dim")
         say(f'Fill in the column "label". {how_to_answer(asked)} Then run `harken study import` on the file.')
     else:
         more = "" if who else " For a second annotator's sheet, pass --who NAME."

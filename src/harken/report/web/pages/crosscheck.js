@@ -70,6 +70,7 @@ function timingOf({ timing, reviews, reviews_in_force }) {
 function leadItem(lead, { readings }) {
   const reviews = address({ page: "themes", theme: lead.theme_id, issue: lead.issue, app: lead.app });
   const inPolicy = policyAddress(lead.policy, { concern: lead.concern, at: lead.position });
+  const said = lead.sentence ?? lead.nearest_sentence;
   const span = lead.first_review && [...new Set([lead.first_review, lead.last_review].map(longMonth))].join(" to ");
   return html(
     "li",
@@ -91,8 +92,9 @@ function leadItem(lead, { readings }) {
       ),
       html(
         "div.quote.from-policy",
-        lead.sentence
-          ? html("blockquote", { dir: "auto" }, lead.lead_in && html("span.lead-in", `${lead.lead_in} `), lead.sentence)
+        lead.nearest_sentence && html("p.byline", "The nearest that it comes:"),
+        said
+          ? html("blockquote", { dir: "auto" }, lead.lead_in && html("span.lead-in", `${lead.lead_in} `), said)
           : html("blockquote.lead-in", "Nothing to quote."),
         lead.opposing_sentence && html("p.byline", `It also says: “${lead.opposing_sentence}”`),
         html(

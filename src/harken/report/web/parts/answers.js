@@ -50,7 +50,7 @@ function measuredReliability(concern, prefix = "") {
   return (
     `Reliability: ${concern[`${prefix}reliability`] ?? "not measured"}.` +
     (concern[`${prefix}examples`]
-      ? ` On ${counted(concern[`${prefix}examples`], "model-labelled test sentence")}: ${figures.map((name) => `${name} ${percent(concern[prefix + name])}`).join(", ")}.`
+      ? ` On ${counted(concern[`${prefix}examples`], "labelled test sentence")}: ${figures.map((name) => `${name} ${percent(concern[prefix + name])}`).join(", ")}.`
       : "")
   );
 }
