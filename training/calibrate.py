@@ -19,8 +19,9 @@ from training.review_data import labelled_reviews, split, unlabelled
 BLENDS = (0, 0.1, 0.2, 0.3, 0.4, 0.5)
 AFFORDABLE_AUC = 0.001
 WORDS_SHARE = 0.5  # the word weights' logit against the sieve's
-SCREEN_SHARE = 0.6  # and theirs together against the encoder's; held-out precision is flat from 0.4 to 1
-WORDS_KEEP, SCREEN_KEEPS = 0.992, 0.986  # of the held-out texts that are flagged without them
+SCREEN_SHARE = 1  # and theirs against the encoder's; held-out precision is flat from 0.6 to 1, and 1 passes fewest
+WORDS_KEEP, SCREEN_KEEPS = 0.994, 0.984  # of the held-out texts that are flagged without them
+CUT_HOLDS_FROM = 0.35  # under the default threshold, since workspaces keep the one that they began with
 
 
 def pooled(texts: pd.Series) -> np.ndarray:
@@ -65,7 +66,7 @@ def calibrated(rows: pd.DataFrame, encoder_logits: np.ndarray) -> tuple[float, n
     together = encoder_logits + SCREEN_SHARE * screen
     (scale, bias), (screen_scale, screen_bias) = platt(together, wanted), platt(screen, wanted)
     scores = sigmoid(scale * together + bias)
-    flagged = scores >= review_models().threshold
+    flagged = scores >= CUT_HOLDS_FROM
     word_cut = np.quantile(words[flagged], 1 - WORDS_KEEP)
     screened = sigmoid(np.where(words >= word_cut, screen_scale * screen + screen_bias, words))
     cut = np.quantile(screened[flagged], 1 - SCREEN_KEEPS)

@@ -16,7 +16,7 @@ _ENCODER_ROWS = 4_000
 
 def classify_stage(models: ReviewModels, *, screened: bool) -> Stage:
     version = f"{_REVISION}-{models.versions['review-encoder']}-{models.versions['screen']}{'' if screened else '-all'}"
-    rows = 20_000 if screened else _ENCODER_ROWS
+    rows = 40_000 if screened else _ENCODER_ROWS
     return Stage(
         "scores", f"Finding {models.name} reviews", version, rows, partial(classify, models=models, screened=screened)
     )
