@@ -202,6 +202,7 @@ def _add(workspace: Path, definition: str, source: str) -> None:
     say(f"{code} {place}. Found in {share['does']:,} of {counted(share['policies'], 'policy', 'policies')}.")
     f1 = "" if row["f1"] is None else f"F1 {row['f1']:.2f}, with "
     say(f"Reliability: {row['reliability']} ({f1}{counted(row['examples'], 'relevant test sentence')}).")
+    say(f"Read its findings: {command_line(workspace, 'export', 'findings', '-o', 'findings.csv')}")
     announce_report(operations.write_report(workspace))
 
 

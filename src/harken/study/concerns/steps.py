@@ -13,7 +13,7 @@ from harken.study.store import save_study
 from harken.study.tasks import Task
 from harken.workspace.store import Store
 
-_USUALLY_ENOUGH = 150
+_LEAST_ADVISED, _USUALLY_ENOUGH = 100, 150
 
 
 def start(root: Path, file: Path, *, seed: int | None = None, batch: int | None = None) -> Work:
@@ -51,7 +51,12 @@ def _learn(work: Work) -> str:
         return "Nothing is labelled yes yet, so these are the sentences nearest to the concern's description."
     margins = work.margins(work.fitted)
     work.offer(LEARN, learner.most_doubtful(work.pool, margins, offered, count))
-    advice = "Time to evaluate" if len(taught) >= _USUALLY_ENOUGH else f"Aim for 100 to {_USUALLY_ENOUGH} labels"
+    if len(taught) >= _USUALLY_ENOUGH:
+        advice = "Time to evaluate"
+    elif len(taught) >= _LEAST_ADVISED:
+        advice = f"You can evaluate now, or go on to {_USUALLY_ENOUGH}"
+    else:
+        advice = f"Aim for {_LEAST_ADVISED} to {_USUALLY_ENOUGH} labels, counting the exemplars"
     return (
         f"Learned from {len(taught):,} labels, {sum(taught):,} of them yes. "
         f"It finds {(margins >= 0).sum():,} of {len(work.pool):,} sentences. {advice}."
