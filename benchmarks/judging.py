@@ -2,7 +2,7 @@
 
 python benchmarks/judging.py issues LABELLED.parquet FOLDER
 python benchmarks/judging.py titles WORKSPACE FOLDER
-python benchmarks/judging.py leads WORKSPACE FOLDER
+python benchmarks/judging.py leads WORKSPACE FOLDER APP...
 python benchmarks/judging.py tally FOLDER
 
 A judge answers NAME.txt in NAME.answers, with a line `number|verdict` for each line. Harken's output is shuffled among
@@ -49,15 +49,22 @@ def titles(workspace: str, folder: str) -> None:
     write_sheet(folder, "titles", items)
 
 
-def leads(workspace: str, folder: str) -> None:
-    rows = harken.Workspace(workspace).table("crosscheck").to_pandas().fillna({"sentence": "(none)", "lead_in": ""})
-    rows = rows[rows.app.isin(["WhatsApp", "Snapchat"])].drop_duplicates(["app", "issue", "concern", "timing"])
-    items = []
-    for name, part in (("in force", rows[rows.reviews_in_force > 0]), ("earlier", rows[rows.reviews_in_force == 0])):
-        for row in part.sample(30, random_state=0).itertuples():
-            items.append((name, f"{row.issue} || {row.name} || {row.reading} || {row.lead_in} {row.sentence}"))
+def leads(workspace: str, folder: str, *apps: str) -> None:
+    """Up to 30 rows whose version was in force, and earlier ones to make 60."""
+    rows = harken.Workspace(workspace).table("crosscheck").to_pandas()
+    rows = rows[rows.app.isin(apps)].drop_duplicates(["app", "issue", "concern", "timing"])
+    kind = rows.sentence.notna().map({True: "sentence", False: "nearest"})
+    said = rows.lead_in.fillna("") + " " + rows.sentence.fillna(rows.nearest_sentence)
+    rows = rows.assign(kind=kind.mask(said.isna(), "none"), said=said.fillna("(none)")).sample(frac=1, random_state=0)
+    in_force = rows[rows.reviews_in_force > 0][:30]
+    parts = {"in force": in_force, "earlier": rows[rows.reviews_in_force == 0][: 60 - len(in_force)]}
+    items = [
+        (f"{name}, {row.kind}", f"{row.issue} || {row.name} || {row.reading} || {row.said}")
+        for name, part in parts.items()
+        for row in part.itertuples()
+    ]
     mixed = zip(rows.sample(12, random_state=1).itertuples(), rows.sample(12, random_state=2).itertuples(), strict=True)
-    items += [("mismatched", f"{a.issue} || {b.name} || {b.reading} || {b.lead_in} {b.sentence}") for a, b in mixed]
+    items += [("mismatched", f"{a.issue} || {b.name} || {b.reading} || {b.said}") for a, b in mixed]
     write_sheet(folder, "leads", items)
 
 
