@@ -8,6 +8,8 @@ import pyarrow as pa
 import pytest
 
 import harken
+from harken.study.labels import history
+from harken.study.store import open_study
 
 FORMATS = sorted(path for path in (Path(__file__).parent / "formats").iterdir() if path.is_dir())
 
@@ -24,3 +26,8 @@ def test_a_released_format_opens_and_grows(stored, tmp_path):
     assert workspace.write_report().is_file()
     workspace.add_reviews(pa.table({"text": ["Someone hacked my account"]}))
     assert "Sale of Data" in workspace.table("themes")["theme"].to_pylist()
+
+
+def test_stored_labels_keep_their_answer_and_annotator(tmp_path):
+    root = shutil.copytree(FORMATS[0].with_name("1-studies"), tmp_path / "copy")
+    assert [(label.answer, label.who) for label in history(open_study(root, "place"))] == [(True, "tester")]

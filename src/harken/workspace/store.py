@@ -25,7 +25,8 @@ class Store:
     def __init__(self, root: Path) -> None:
         if not (root / MANIFEST_NAME).is_file():
             raise HarkenError(
-                f"There is no workspace at {root}. Make one with `harken reviews FILE`, or name another with -w."
+                f"There is no workspace at {root}. "
+                "Make one with `harken reviews FILE` or `harken policies PATH`, or name another with -w."
             )
         self.root = root
         self.manifest = read_manifest(root / MANIFEST_NAME)
