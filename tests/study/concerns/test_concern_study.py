@@ -42,6 +42,13 @@ def test_the_finished_concern_is_a_column_like_any_other(finished):
     assert set(finished.workspace.search("income", concern="brokers")["concerns"].to_pylist()) == {"BROKERS"}
 
 
+def test_a_small_sample_gives_no_f1_and_says_how_to_get_one(ana):
+    ana.run("evaluate", "brokers", "--size", 5)
+    said = " ".join(ana.run("finish", "brokers").split())
+    assert "too few labels" in said and "--size 20" in said and "F1" not in said
+    assert ana.rows("concerns")[0]["reliability"] == "too few examples"
+
+
 def test_later_policies_are_coded_and_keep_the_split(ana):
     before = open_pool(ana.workspace.path, 0)
     ana.add("We store your age on our servers.", policy="old", app="Moth", date="2025-01-01")

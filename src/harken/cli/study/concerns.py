@@ -72,6 +72,8 @@ def start(
     )
     if unlabelled := len(waiting(work.study, EXEMPLARS)):
         say(f"{counted(unlabelled, 'exemplar')} to accept or reject.")
+        if unlabelled > steps.FIRST_EXEMPLARS:
+            say(f"The first {steps.FIRST_EXEMPLARS} are enough for a first pass.")
         _next(workspace, "label", name, EXEMPLARS)
         say(f"Then: {command_line(workspace, 'study', 'label', name, LEARN)}")
         return
@@ -100,7 +102,8 @@ def keywords(name: StudyName, workspace: WorkspaceOption = DEFAULT_WORKSPACE) ->
 def evaluate(
     names: Annotated[list[str], typer.Argument(metavar="STUDY...", help="Several are set against each other.")],
     size: Annotated[
-        int | None, typer.Option(min=5, max=100_000, metavar="N", help="Test sentences for each list. At first 20.")
+        int | None,
+        typer.Option(min=5, max=100_000, metavar="N", help="Test sentences for each list. At first 20; 5 is quick."),
     ] = None,
     threshold: Annotated[Literal["0.5", "roc"], typer.Option(help="Of the similarity classifiers.")] = "0.5",
     output: Annotated[
@@ -118,7 +121,7 @@ def evaluate(
     measurements = [Measurement.of(Work(workspace, name), size) for name in dict.fromkeys(map(str.lower, names))]
     unlabelled = {one.work.study.name: missing for one in measurements if (missing := one.queue_sample())}
     for name, missing in unlabelled.items():
-        say(f"The sample has {counted(missing, 'test sentence')} to label. Then run this command again.")
+        say(f"The sample has {counted(missing, 'test sentence')} to label. Then finish, or run this again for figures.")
         _next(workspace, "label", name, SAMPLE)
     if unlabelled:
         return
@@ -149,7 +152,7 @@ def finish(
     """Make the concern a column of the matrix. Run it again to bring in later labels."""
     from harken.cli.terminal import say
     from harken.study.concerns.definition import concern_text
-    from harken.study.concerns.measuring import Measurement
+    from harken.study.concerns.measuring import USUAL_SIZE, Measurement
     from harken.study.concerns.work import Work
     from harken.workspace.files import replacing
 
@@ -159,10 +162,13 @@ def finish(
         with replacing(output) as temporary:
             temporary.write_text(text, encoding="utf-8")
         say(f"Wrote {output}. It quotes sentences of your policies, and names no annotator.")
-    _add(workspace, text, f"the study {name}")
+    is_graded = _add(workspace, text, f"the study {name}")
+    evaluating = command_line(workspace, "study", "concern", "evaluate", name)
     if not measurement.strata():
-        evaluating = command_line(workspace, "study", "concern", "evaluate", name)
         say(f"It has no labelled sample yet. To measure it, run `{evaluating}`, and finish again.", "yellow")
+    elif not is_graded and any(len(one.answers) < one.size for one in measurement.strata()):
+        larger = max(USUAL_SIZE, 2 * measurement.size)
+        say(f"To measure it, run `{evaluating} --size {larger}`, label the sample, and finish again.", "yellow")
 
 
 @_concern.command()
@@ -186,7 +192,8 @@ def remove(
     announce_report(operations.write_report(workspace))
 
 
-def _add(workspace: Path, definition: str, source: str) -> None:
+def _add(workspace: Path, definition: str, source: str) -> bool:
+    """Says whether the column has enough test labels to be graded."""
     from harken import operations
     from harken.cli.terminal import announce_report, counted, say, showing_progress
     from harken.study.concerns.column import add_column
@@ -200,10 +207,14 @@ def _add(workspace: Path, definition: str, source: str) -> None:
         (share,) = rows_of(database, "FROM prevalence WHERE concern = ? AND sector IS NULL", [code])
     place = "has replaced the earlier column of that code" if replaced else "is a column of the matrix"
     say(f"{code} {place}. Found in {share['does']:,} of {counted(share['policies'], 'policy', 'policies')}.")
-    f1 = "" if row["f1"] is None else f"F1 {row['f1']:.2f}, with "
+    is_graded: bool = row["reliability"] != "too few examples"
+    f1 = f"F1 {row['f1']:.2f}, with " if is_graded and row["f1"] is not None else ""
     say(f"Reliability: {row['reliability']} ({f1}{counted(row['examples'], 'relevant test sentence')}).")
+    if not is_graded:
+        say("That is too few labels to say how often the column is right, or how much it misses.", "yellow")
     say(f"Read its findings: {command_line(workspace, 'export', 'findings', '-o', 'findings.csv')}")
     announce_report(operations.write_report(workspace))
+    return is_graded
 
 
 def _next(workspace: Path, *words: object) -> None:

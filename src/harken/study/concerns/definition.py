@@ -22,7 +22,7 @@ _STARTER = {
     "question": "Does the company buy personal data, or get it from data brokers or other data providers?",
     "does": "Personal data is purchased, or obtained from data brokers, aggregators or commercial sources.",
     "guidance": 'Say yes to "may". Say no to denials, and to data that the company sells or shares itself.',
-    "keywords": ["data brokers", "data providers+from", "information+from+third+sources-right"],
+    "keywords": ["data brokers", "purchase+information+from+third"],
 }
 _HOW_TO = """\
 # A policy concern for Harken. Make it your own, then run `harken study concern start` on this file.

@@ -13,7 +13,8 @@ from harken.study.store import save_study
 from harken.study.tasks import Task
 from harken.workspace.store import Store
 
-_LEAST_ADVISED, _USUALLY_ENOUGH = 100, 150
+FIRST_EXEMPLARS = 20
+_FIRST_PASS, _USUALLY_ENOUGH = 50, 150
 
 
 def start(root: Path, file: Path, *, seed: int | None = None, batch: int | None = None) -> Work:
@@ -53,10 +54,10 @@ def _learn(work: Work) -> str:
     work.offer(LEARN, learner.most_doubtful(work.pool, margins, offered, count))
     if len(taught) >= _USUALLY_ENOUGH:
         advice = "Time to evaluate"
-    elif len(taught) >= _LEAST_ADVISED:
-        advice = f"You can evaluate now, or go on to {_USUALLY_ENOUGH}"
+    elif len(taught) >= _FIRST_PASS:
+        advice = f"Enough for a first pass: evaluate with --size 5, or go on to {_USUALLY_ENOUGH} for a better column"
     else:
-        advice = f"Aim for {_LEAST_ADVISED} to {_USUALLY_ENOUGH} labels, counting the exemplars"
+        advice = f"A first pass takes {_FIRST_PASS} labels, counting the exemplars"
     return (
         f"Learned from {len(taught):,} labels, {sum(taught):,} of them yes. "
         f"It finds {(margins >= 0).sum():,} of {len(work.pool):,} sentences. {advice}."
