@@ -4,6 +4,7 @@ A window of periods is compared with the periods just before it. If dates carrie
 of an issue's reviews would be hypergeometric, which makes this Fisher's exact test, one-sided.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -63,14 +64,16 @@ def surges(counts: np.ndarray, volume: np.ndarray, breaks: np.ndarray | None = N
 
 def _chance(reviews: int, own: np.ndarray, during: np.ndarray, totals: np.ndarray) -> float:
     """That `reviews` or more fall in the window: the tail of a sum of hypergeometrics, one an app."""
-    from scipy.special import gammaln
-
-    def log_choose(n: int, k: np.ndarray | int) -> np.ndarray:
-        return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
-
     distribution = np.ones(1)
-    for marked, drawn, total in zip(own[own > 0], during[own > 0], totals[own > 0], strict=True):
-        k = np.arange(min(marked, drawn) + 1)  # an impossible k has gammaln of a pole, and so probability 0
-        chances = np.exp(log_choose(marked, k) + log_choose(total - marked, drawn - k) - log_choose(total, drawn))
+    for marked, drawn, total in zip(*(counts[own > 0].tolist() for counts in (own, during, totals)), strict=True):
+        chances = np.zeros(min(marked, drawn) + 1)
+        for k in range(max(0, marked + drawn - total), len(chances)):
+            ways = _log_choose(marked, k) + _log_choose(total - marked, drawn - k)
+            chances[k] = math.exp(ways - _log_choose(total, drawn))
         distribution = np.convolve(distribution, chances)
     return float(distribution[reviews:].sum())
+
+
+def _log_choose(n: int, k: int) -> float:
+    """SciPy has this, but takes longer to import than a report takes to write."""
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
