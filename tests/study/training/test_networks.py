@@ -33,15 +33,16 @@ def test_bert_gives_the_runtimes_vectors():
 def test_t5_with_fewer_layers_narrower_blocks_and_more_pieces_gives_the_runtimes_scores(tmp_path):
     folder = shutil.copytree(WEIGHTS / "generator", tmp_path / "generator")
     file, tokenizer = WeightsFile(folder / "model.bin"), Tokenizer.from_file(str(folder / "tokenizer.json"))
-    last = file.layers("encoder")[-1]
-    file._arrays = {name: array for name, array in file._arrays.items() if not name.startswith(last)}
+    file.keep_layers("encoder", [0, 1, 3])
     for name in ("linear_0", "linear_0_noact"):
-        file[f"decoder/layer_0/ffn/{name}/weight"] = file[f"decoder/layer_0/ffn/{name}/weight"][:256]
-    file["decoder/layer_0/ffn/linear_1/weight"] = file["decoder/layer_0/ffn/linear_1/weight"][:, :256]
+        file[f"decoder/layer_0/ffn/{name}/weight"] = file[f"decoder/layer_0/ffn/{name}/weight"][:128]
+    file["decoder/layer_0/ffn/linear_1/weight"] = file["decoder/layer_0/ffn/linear_1/weight"][:, :128]
     unwritable = json.loads((folder / "source_vocabulary.json").read_bytes())[-1]
     target = [*tokenizer.encode("complaint selling contacts").tokens[:-1], unwritable]
     outputs = widen_output(file, folder, target)
     network = T5(file)
+    assert len(file.layers("encoder")) == 3
+    assert not any("attention_bias" in name for name in network.trained)  # the runtime would ignore all but one
     network.export(folder / "model.bin")
 
     prompts = tokenizer.encode_batch([issues_prompt(review) for review in REVIEWS])

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import torch
 
+from harken.models.runtime import WORKERS
 from harken.workspace.files import replacing
 
 T = TypeVar("T")
@@ -16,6 +17,7 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 def seed_everything(seed: int = 0) -> random.Random:
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)
+    torch.set_num_threads(WORKERS)  # loading a CTranslate2 model leaves OpenMP at one thread
     return random.Random(seed)
 
 

@@ -25,9 +25,9 @@ class Network(torch.nn.Module):  # type: ignore[misc]
         super().__init__()
         self.file = file
         self.weights = {name: torch.from_numpy(file[name]).float().to(DEVICE) for name in file.weight_names()}
-        self.trained = torch.nn.ParameterDict(
-            {name: torch.nn.Parameter(weight) for name, weight in self.weights.items() if name.startswith(trained)}
-        )
+        # T5's position table stays: the runtime shares the lowest layer's, and its gradient would slow attention.
+        names = [name for name in self.weights if name.startswith(trained) and not name.endswith("_attention_bias")]
+        self.trained = torch.nn.ParameterDict({name: torch.nn.Parameter(self.weights[name]) for name in names})
         self.weights |= self.trained.items()
 
     def lower(self, ids: Tensor, present: Tensor) -> Tensor:
@@ -61,11 +61,11 @@ class Network(torch.nn.Module):  # type: ignore[misc]
 
 
 class Bert(Network):
-    """Its upper half is trained."""
+    """Its upper half is trained, unless other weights are named."""
 
-    def __init__(self, file: WeightsFile) -> None:
+    def __init__(self, file: WeightsFile, trained: tuple[str, ...] = ()) -> None:
         layers = file.layers("encoder")
-        super().__init__(file, tuple(f"{layer}/" for layer in layers[len(layers) // 2 :]))
+        super().__init__(file, trained or tuple(f"{layer}/" for layer in layers[len(layers) // 2 :]))
         self._lower, self._upper = layers[: len(layers) // 2], layers[len(layers) // 2 :]
 
     def lower(self, ids: Tensor, present: Tensor) -> Tensor:
@@ -75,7 +75,9 @@ class Bert(Network):
 
     def forward(self, read: Sequence[Tensor]) -> Tensor:
         """The mean of each text's token vectors."""
-        states, present = _stacked(read)
+        return self.upper(*_stacked(read))
+
+    def upper(self, states: Tensor, present: Tensor) -> Tensor:
         states = self._through(self._upper, states, present)
         return (states * present[..., None]).sum(1) / present.sum(1, keepdim=True)
 
@@ -94,35 +96,42 @@ class Bert(Network):
 
 
 class T5(Network):
-    """Its decoder is trained."""
+    """Its decoder is trained, unless other weights are named."""
 
-    def __init__(self, file: WeightsFile) -> None:
-        super().__init__(file, ("decoder/layer_", "decoder/projection/"))
+    def __init__(self, file: WeightsFile, trained: tuple[str, ...] = ("decoder/layer_", "decoder/projection/")) -> None:
+        super().__init__(file, trained)
 
     def lower(self, ids: Tensor, present: Tensor) -> Tensor:
         states = self.weights["encoder/embeddings_0/weight"][ids]
+        bias = self._position_bias("encoder", present[:, None, None])
         for layer in self.file.layers("encoder"):
-            states = self._feed_forward(layer, self._attend_to_self(layer, states, present[:, None, None]))
+            states = self._feed_forward(layer, self._attend_to_self(layer, states, bias))
         return self._norm("encoder/layer_norm", states)
 
     def forward(self, read: Sequence[Tensor], written: Tensor) -> Tensor:
         """The logits of the piece that follows each of those `written`."""
-        source, present = _stacked(read)
+        return self.upper(*_stacked(read), written)
+
+    def upper(self, source: Tensor, present: Tensor, written: Tensor) -> Tensor:
         states = self.weights["decoder/embeddings/weight"][written]
         earlier = torch.ones(written.shape[1], written.shape[1], dtype=torch.bool, device=DEVICE).tril()
+        bias = self._position_bias("decoder", earlier)
         for layer in self.file.layers("decoder"):
-            states, cross = self._attend_to_self(layer, states, earlier), f"{layer}/attention"
+            states, cross = self._attend_to_self(layer, states, bias), f"{layer}/attention"
             queries = self.linear(f"{cross}/linear_0", self._norm(f"{cross}/layer_norm", states))
             parts = (queries, *self.linear(f"{cross}/linear_1", source).chunk(2, -1))
             seen = self.attend("decoder", parts, present[:, None, None], scale=1)
             states = self._feed_forward(layer, states + self.linear(f"{cross}/linear_2", seen))
         return self.linear("decoder/projection", self._norm("decoder/layer_norm", states))
 
-    def _attend_to_self(self, layer: str, states: Tensor, visible: Tensor) -> Tensor:
+    def _position_bias(self, stack: str, visible: Tensor) -> Tensor:
+        name = f"{stack}/layer_0/self_attention/relative_attention"
+        table, farthest = self.weights[f"{name}_bias"], int(self.file[f"{name}_max_distance"])
+        buckets = _distance_buckets(visible.shape[-1], len(table), farthest, both_ways=stack == "encoder")
+        return torch.where(visible, table[buckets].permute(2, 0, 1)[None], -torch.inf)
+
+    def _attend_to_self(self, layer: str, states: Tensor, bias: Tensor) -> Tensor:
         stack, own = layer.split("/")[0], f"{layer}/self_attention"
-        table, farthest = self.weights[f"{own}/relative_attention_bias"], f"{own}/relative_attention_max_distance"
-        buckets = _distance_buckets(states.shape[1], len(table), int(self.file[farthest]), both_ways=stack == "encoder")
-        bias = torch.where(visible, table[buckets].permute(2, 0, 1)[None], -torch.inf)
         parts = self.linear(f"{own}/linear_0", self._norm(f"{own}/layer_norm", states)).chunk(3, -1)
         return states + self.linear(f"{own}/linear_1", self.attend(stack, parts, bias, scale=1))
 

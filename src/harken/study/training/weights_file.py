@@ -1,6 +1,8 @@
 """Read and rewrite CTranslate2's `model.bin`, so that the shipped int8 weights can be trained further."""
 
+import re
 import struct
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -48,6 +50,14 @@ class WeightsFile:
         """Such as "encoder/layer_0", lowest first."""
         count = sum(name.startswith(stack) and name.endswith("/ffn/linear_0/weight") for name in self._arrays)
         return [f"{stack}/layer_{number}" for number in range(count)]
+
+    def keep_layers(self, stack: str, numbers: Sequence[int]) -> None:
+        """Drop the stack's other layers, and number these from 0."""
+        before = self._arrays
+        self._arrays = {name: array for name, array in before.items() if not re.match(rf"{stack}/layer_\d", name)}
+        for new, old in enumerate(f"{stack}/layer_{number}/" for number in numbers):
+            own = (name for name in before if name.startswith(old))
+            self._arrays |= {f"{stack}/layer_{new}/{name.removeprefix(old)}": before[name] for name in own}
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:
