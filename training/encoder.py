@@ -46,11 +46,6 @@ class HeadedEncoder(torch.nn.Module):
         body = [parameter for parameter in self.body.parameters() if parameter.requires_grad]
         return [{"params": body, "lr": body_rate}, {"params": list(self.heads.parameters()), "lr": head_rate}]
 
-    def head_arrays(self, name: str) -> np.ndarray:
-        """The head as one matrix whose last row is the bias."""
-        head = self.heads[name]
-        return torch.cat([head.weight.T, head.bias[None]]).detach().cpu().numpy()
-
     def export(self, folder: Path, heads: Mapping[str, np.ndarray]) -> None:
         with tempfile.TemporaryDirectory() as saved:
             self.body.save_pretrained(saved)
@@ -62,6 +57,11 @@ class HeadedEncoder(torch.nn.Module):
         self.tokenizer.backend_tokenizer.no_padding()
         self.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
         np.savez(folder / "heads.npz", **heads)
+
+
+def head_array(head: torch.nn.Linear) -> np.ndarray:
+    """The head as one matrix whose last row is the bias."""
+    return torch.cat([head.weight.T, head.bias[None]]).detach().cpu().numpy()
 
 
 def mean_over(hidden: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:

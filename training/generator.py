@@ -1,4 +1,4 @@
-"""Train the generator: FLAN-T5-small, cut down, for issues and theme titles.
+"""Train the full-size generator: FLAN-T5-small with half its decoder, for issues and theme titles.
 
 python -m training.generator
 """
@@ -138,7 +138,9 @@ def export(model: T5ForConditionalGeneration, tokenizer: Tokenizer, folder: Path
 
 def main() -> None:
     rng = seed_everything()
-    reviews = labelled_reviews().query("privacy == 1 and not held_out and part != 'subtle_reviews'")
+    reviews = labelled_reviews().query(
+        "privacy == 1 and not held_out and part not in ('subtle_reviews', 'further_reviews')"
+    )
     titles = pd.concat([split("theme_titles"), own_titles("titles.txt")])
     epochs = [issue_pairs(reviews[reviews.part != "late_reviews"], rng) + title_pairs(titles) for _ in range(EPOCHS)]
     tokenizer, kept = small_tokenizer(epochs[0])

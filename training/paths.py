@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -10,6 +11,12 @@ LABELS = ROOT / "training" / "labels"
 CHECKPOINTS = ROOT / "training" / "checkpoints"
 RAW_HEADS = CHECKPOINTS / "review-heads.npz"  # before calibration
 WEIGHTS = ROOT / "src" / "harken" / "models" / "weights"
+
+
+def teachers() -> Path:
+    """A copy of the full-size models, made before the first is replaced by its small one."""
+    folder = CHECKPOINTS / "teachers"
+    return folder if folder.exists() else shutil.copytree(WEIGHTS, folder)
 
 
 def text_id(text: str) -> str:

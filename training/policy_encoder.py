@@ -15,7 +15,7 @@ from torch.nn import functional
 from harken.models.policy_encoder import EMBEDDING_WIDTH, Tokens
 from harken.policies.coding import text_vectors
 from harken.study.training.loop import DEVICE, by_length, seed_everything
-from training.encoder import HeadedEncoder, mean_over
+from training.encoder import HeadedEncoder, head_array, mean_over
 from training.loop import fit
 from training.paths import CHECKPOINTS
 from training.policy_data import labelled_sentences
@@ -62,8 +62,8 @@ def stock_meanings(model: HeadedEncoder, texts: pd.Series) -> dict[str, torch.Te
 
 
 def export(model: HeadedEncoder) -> None:
-    heads = {name: model.head_arrays(name) @ SHARING.cpu().numpy() for name in ("sentence", "word")}
-    model.export(FOLDER, {**heads, "embedding": model.head_arrays("embedding").astype(np.float32)})
+    heads = {name: head_array(model.heads[name]) @ SHARING.cpu().numpy() for name in ("sentence", "word")}
+    model.export(FOLDER, {**heads, "embedding": head_array(model.heads["embedding"]).astype(np.float32)})
     (FOLDER / "labels.json").write_text(json.dumps(LABELS), encoding="utf-8")
 
 

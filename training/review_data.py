@@ -43,7 +43,8 @@ def labelled_reviews() -> pd.DataFrame:
     """Columns: text, privacy, emotion, issues, held_out, and the part that a row is from."""
     texts = pd.concat([unlabelled("corpus"), unlabelled("privacy_rich")]).drop_duplicates("id")
     own = pd.concat(
-        own_labels(f"{name}.txt").assign(part=name) for name in ("reviews", "late_reviews", "subtle_reviews", "further_reviews")
+        own_labels(f"{name}.txt").assign(part=name)
+        for name in ("reviews", "late_reviews", "subtle_reviews", "further_reviews")
     )
     real = pd.concat([split("model_labelled").assign(part="public"), own.merge(texts, left_on="key", right_on="id")])
     invented = own_labels("invented_reviews.txt").rename(columns={"key": "text"})

@@ -1,9 +1,10 @@
-"""Train the review encoder: privacy, emotion, quote quality and issue embeddings from one pass.
+"""Train the full-size review encoder: privacy, emotion, quote quality and issue embeddings from one pass.
 
 python -m training.review_encoder
 """
 
 import random
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from torch.nn import functional
 from harken.models.review_encoder import WINDOW_TOKENS
 from harken.models.vocabulary import CONCEPTS, EMOTIONS
 from harken.study.training.loop import DEVICE, by_length, seed_everything
-from training.encoder import WIDTH, HeadedEncoder
+from training.encoder import WIDTH, HeadedEncoder, head_array
 from training.loop import fit
 from training.paths import CHECKPOINTS, RAW_HEADS, WEIGHTS, is_held_out
 from training.review_data import labelled_reviews, split, unlabelled
@@ -54,39 +55,38 @@ def multi_hot(labels: list[str], names: tuple[str, ...]) -> list[float]:
     return [float(name in labels) for name in names]
 
 
-def examples(model: HeadedEncoder, texts: pd.Series, targets: list[dict]) -> list[Example]:
-    rows = zip(texts, model.tokenise(list(texts), WINDOW_TOKENS), targets, strict=True)
-    return [Example(ids, target) for text, ids, target in rows if not is_held_out(text)]
-
-
 def review_targets(row: tuple) -> dict:
     targets = {"privacy": [float(row.privacy)], "concepts": multi_hot([i["concept"] for i in row.issues], CONCEPTS)}
     return targets | ({"review_emotion": EMOTIONS.index(row.emotion)} if row.privacy else {})
 
 
-def tasks(model: HeadedEncoder) -> dict[str, list[Example]]:
-    """Call before training: the issue embeddings are the stock model's."""
+def tasks(tokenise: Callable[[Sequence[str]], list[list[int]]]) -> dict[str, list[Example]]:
+    def examples(texts: pd.Series, targets: Iterable[dict]) -> list[Example]:
+        rows = zip(texts, tokenise(texts), targets, strict=True)
+        return [Example(ids, target) for text, ids, target in rows if not is_held_out(text)]
+
     reviews, people = labelled_reviews(), split("people_labelled")
     emotions, quality = split("goemotions"), split("quality")
-    issues = pd.Series(sorted({i["issue"] for row in reviews.issues for i in row}))
-    stock = functional.normalize(model.eval().pooled(model.tokenise(list(issues), WINDOW_TOKENS))).tolist()
     corpus = unlabelled("corpus").text
     ordinary = corpus[~corpus.isin(reviews.text)].sample(ORDINARY, random_state=0)
     heads = people.set.map({"pctd": "privacy", "ebrahimi-investing": "privacy_broad"})
     return {
-        **{
-            part: examples(model, rows.text, [review_targets(row) for row in rows.itertuples()])
-            for part, rows in reviews.groupby("part")
-        },
-        "ordinary": examples(model, ordinary, [{"privacy": [0.0], "privacy_broad": [0.0]}] * len(ordinary)),
-        "people": examples(model, people.text, [{h: [float(y)]} for h, y in zip(heads, people.privacy, strict=True)]),
-        "emotions": examples(model, emotions.text, [{"emotions": multi_hot(y, EMOTIONS)} for y in emotions.labels]),
-        "quality": examples(model, quality.text, [{"quality": [float(y)]} for y in quality.high]),
-        "issues": examples(model, issues, [{"embedding": vector} for vector in stock]),
+        **{part: examples(rows.text, map(review_targets, rows.itertuples())) for part, rows in reviews.groupby("part")},
+        "ordinary": examples(ordinary, ({"privacy": [0.0], "privacy_broad": [0.0]} for _ in ordinary)),
+        "people": examples(people.text, ({h: [float(y)]} for h, y in zip(heads, people.privacy, strict=True))),
+        "emotions": examples(emotions.text, ({"emotions": multi_hot(y, EMOTIONS)} for y in emotions.labels)),
+        "quality": examples(quality.text, ({"quality": [float(y)]} for y in quality.high)),
     }
 
 
-def head_loss(model: HeadedEncoder, name: str, pooled: torch.Tensor, wanted: torch.Tensor) -> torch.Tensor:
+def issue_embeddings(model: HeadedEncoder) -> list[Example]:
+    """Call before training: they are the stock model's."""
+    rows = model.tokenise(sorted({i["issue"] for row in labelled_reviews().issues for i in row}), WINDOW_TOKENS)
+    stock = functional.normalize(model.eval().pooled(rows)).tolist()
+    return [Example(ids, {"embedding": vector}) for ids, vector in zip(rows, stock, strict=True)]
+
+
+def head_loss(model: torch.nn.Module, name: str, pooled: torch.Tensor, wanted: torch.Tensor) -> torch.Tensor:
     """Summed over the examples."""
     found = model.heads[name](pooled)
     if name == "embedding":
@@ -99,15 +99,18 @@ def head_loss(model: HeadedEncoder, name: str, pooled: torch.Tensor, wanted: tor
     return weight * functional.binary_cross_entropy_with_logits(found, wanted, reduction="sum", pos_weight=positives)
 
 
-def batch_loss(model: HeadedEncoder, batch: list[Example]) -> torch.Tensor:
-    pooled = model([example.ids for example in batch])
+def label_loss(model: torch.nn.Module, batch: Sequence[Example], pooled: torch.Tensor) -> torch.Tensor:
     loss = torch.zeros((), device=DEVICE)
     for name in HEADS:
         rows = [i for i, example in enumerate(batch) if name in example.targets]
         if rows:
             wanted = torch.tensor([batch[i].targets[name] for i in rows], device=DEVICE)
             loss = loss + head_loss(model, name, pooled[rows], wanted)
-    return loss / 40
+    return loss
+
+
+def batch_loss(model: HeadedEncoder, batch: list[Example]) -> torch.Tensor:
+    return label_loss(model, batch, model([example.ids for example in batch])) / 40
 
 
 def mixed(data: dict[str, list[Example]], shares: dict[str, float], rng: random.Random) -> list[Example]:
@@ -121,11 +124,15 @@ def epoch(rows: list[Example], rng: random.Random) -> list[list[Example]]:
     return by_length(rows, lambda example: len(example.ids), BATCH_TOKENS, rng)
 
 
-def export(model: HeadedEncoder) -> None:
-    heads = {name: model.head_arrays(name) for name in HEADS if name != "concepts"}
+def exported_heads(trained: torch.nn.ModuleDict) -> dict[str, np.ndarray]:
+    heads = {name: head_array(trained[name]) for name in HEADS if name != "concepts"}
     heads["review_emotion"] = heads["review_emotion"] + 0.5 * heads["emotions"]
     heads["screen_weight"] = np.zeros((2, 1))  # until `training.calibrate` sets it
-    heads = {name: head.astype(np.float32) for name, head in heads.items()}
+    return {name: head.astype(np.float32) for name, head in heads.items()}
+
+
+def export(model: HeadedEncoder) -> None:
+    heads = exported_heads(model.heads)
     np.savez(RAW_HEADS, **heads)
     model.export(FOLDER, heads)
 
@@ -144,7 +151,8 @@ def main() -> None:
         model.heads["embedding"].weight.copy_(torch.eye(WIDTH))
         model.heads["emotions"].bias.fill_(-3)
         model.heads["concepts"].bias.fill_(-3)
-    data = tasks(model)
+    data = tasks(partial(model.tokenise, limit=WINDOW_TOKENS)) | {"issues": issue_embeddings(model)}
+    del data["further_reviews"]  # kept for the small encoder
     loss_of = partial(batch_loss, model)
     warm_up = epoch(mixed(data, MAIN_PASS, rng), rng)[:WARM_UP_STEPS]
     fit(model, model.parameter_groups(1.5e-4, 3e-3), warm_up, loss_of, CHECKPOINTS / "review-1.pt", final_rate=1)
