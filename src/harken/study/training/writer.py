@@ -21,7 +21,7 @@ from harken.study.training.weights_file import WeightsFile
 
 _PASSES_AN_EPOCH = 2
 _FEWEST_STEPS_AN_EPOCH = 15  # few labels get more passes, or the new concepts are never learnt
-_RATE = 7e-4
+_RATE = 3e-3
 _BATCH_PIECES = 160  # of targets, since only the decoder runs
 _MOST_REPEATS = 15  # of an issue in one pass. Hark allows 2, but a small model has to learn the common wordings too
 _SHIPPED_RATE_WEIGHT = 5  # how many uses of a word the shipped copy rate counts for
