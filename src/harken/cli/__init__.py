@@ -9,6 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from harken.cli import apps, demo, edit, fetch, outputs, policies, report, reviews, study, train
+from harken.cli.allocator import keep_freed_memory
 from harken.errors import HarkenError
 
 _INTERRUPTED = 130  # the status with which Typer ends after Ctrl-C
@@ -34,6 +35,7 @@ def _harken(
 
 
 def main() -> None:
+    keep_freed_memory()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a character is no reason to stop
     try:
