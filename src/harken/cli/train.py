@@ -25,16 +25,17 @@ def train(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Train a model on a topic's labels (see `harken study topic`). If stopped, run it again to go on."""
+    from harken.study.store import open_study
     from harken.study.training import require_extra
 
+    # The study comes first, so that nobody installs PyTorch only to be refused.
+    study = open_study(workspace, name, "topic")
     require_extra("Training", "torch")
 
     from harken.cli.terminal import counted, say, showing_progress
-    from harken.study.store import open_study
     from harken.study.topics.tasks import DOUBTFUL
     from harken.study.training.lessons import lessons_of
 
-    study = open_study(workspace, name, "topic")
     lessons, folder = lessons_of(study), output or Path(f"{study.name}-model")
     say(
         f"Training on {counted(len(lessons.relevance.training), 'label')} of relevance "

@@ -114,10 +114,13 @@ def test_too_few_labels_are_counted(tmp_path):
         lessons_of(labelled(tmp_path, WILD[:20]))
 
 
-def test_a_missing_extra_is_named_with_its_command(monkeypatch):
+def test_a_missing_extra_is_named_with_its_command(tmp_path, monkeypatch):
+    with changing(tmp_path, create=True):
+        pass
+    labelled(tmp_path, WILD[:20])
     monkeypatch.setattr(training, "find_spec", lambda name: None)
     with pytest.raises(HarkenError, match=r'lacks torch.*pip install "\.\[train\]"'):
-        run("train", "wildlife")
+        run("train", "wildlife", "-w", tmp_path)
 
 
 def test_only_sampling_and_training_need_the_extra():
