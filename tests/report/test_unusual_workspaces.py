@@ -47,7 +47,12 @@ def test_policies_alone(tab, tmp_path):
     assert "harken reviews FILE" in shown["themes"]
 
 
-def test_markup_is_text_contacts_are_masked_and_only_web_links_are_links(tab, tmp_path, texts):
+def test_markup_is_text_contacts_are_masked_and_only_web_links_are_links(tab, tmp_path):
+    texts = [  # complaints, since praise gives the cross-check no lead to show
+        "They sell my personal data to advertisers without my consent.",
+        "This app tracks my location all the time and sells it to third parties.",
+        "It collects far too much personal data, and I cannot delete my account.",
+    ]
     workspace = Workspace(tmp_path / "workspace")
     reviews = {
         "text": [f"{texts[0]} {MARKUP}", f"{texts[1]} Write to ada@example.com or +1 202 555 0143", texts[2]],
@@ -56,7 +61,7 @@ def test_markup_is_text_contacts_are_masked_and_only_web_links_are_links(tab, tm
         "date": ["2025-01-05", "2025-02-05", "2025-09-05"],
     }
     workspace.add_reviews(pa.table(reviews), threshold=0.01, screen=False)
-    policy = next((DEMO_POLICIES / "Tillwise").iterdir()).read_text(encoding="utf-8")
+    policy = min((DEMO_POLICIES / "Tillwise").iterdir()).read_text(encoding="utf-8")
     policy = policy.replace("You may", "You may &lt;img src=x&gt;")
     workspace.add_policies(pa.table({"policy": [MARKUP], "app": [MARKUP], "text": [policy]}))
     corrections.rename_theme(workspace.path, workspace.table("themes")["theme_id"][0].as_py(), MARKUP, who=MARKUP)
