@@ -1,5 +1,6 @@
 """Make a trained network smaller, a little at a time, with training in between."""
 
+from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -55,12 +56,12 @@ class Shrinkable(Network):
         scores = torch.add(bias, queries @ keys.mT, alpha=scale or keys.shape[-1] ** -0.5)
         return (scores.softmax(-1) @ values).transpose(1, 2).flatten(2)
 
-    def loss(self, batch: Any) -> Tensor:
-        raise NotImplementedError
+    @abstractmethod
+    def loss(self, batch: Any) -> Tensor: ...
 
+    @abstractmethod
     def groups(self) -> list[dict[str, Any]]:
         """For the optimiser."""
-        raise NotImplementedError
 
     def save(self, folder: Path) -> None:
         self.export(folder / "model.bin")

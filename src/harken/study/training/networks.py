@@ -5,6 +5,7 @@ once, and only the upper part is run at every step.
 """
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from harken.study.training.weights_file import WeightsFile
 _READ_TOGETHER = 24
 
 
-class Network(torch.nn.Module):  # type: ignore[misc]
+class Network(torch.nn.Module, ABC):  # type: ignore[misc]
     """Its parameters, and so its checkpoints, are only the weights whose names start with one of `trained`."""
 
     def __init__(self, file: WeightsFile, trained: tuple[str, ...]) -> None:
@@ -30,8 +31,8 @@ class Network(torch.nn.Module):  # type: ignore[misc]
         self.trained = torch.nn.ParameterDict({name: torch.nn.Parameter(self.weights[name]) for name in names})
         self.weights |= self.trained.items()
 
-    def lower(self, ids: Tensor, present: Tensor) -> Tensor:
-        raise NotImplementedError
+    @abstractmethod
+    def lower(self, ids: Tensor, present: Tensor) -> Tensor: ...
 
     def read(self, rows: Sequence[Sequence[int]]) -> list[Tensor]:
         """What the lower part makes of each row of token ids."""
